@@ -1,0 +1,1 @@
+"""A compiler for CUDA Fortran, OpenACC and OpenMP target, built on xDSL."""

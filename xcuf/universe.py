@@ -1,0 +1,45 @@
+"""What `xdsl-opt` sees of xcuf. Every entry imports its module only when it is used."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from xdsl.universe import XDSL_UNIVERSE, Universe
+
+
+def _lazy(entries: dict[str, str]) -> dict[str, Callable[[], Any]]:
+    """Factories for entries written as `module:name`, relative to this package."""
+
+    def factory(path: str) -> Callable[[], Any]:
+        module, name = path.split(":")
+        return lambda: getattr(import_module(f"xcuf.{module}"), name)
+
+    return {key: factory(path) for key, path in entries.items()}
+
+
+# xDSL refuses a plugin that registers a name it already has, yet plain `xdsl-opt` must read all
+# that flang prints. So these entries of xDSL's own universe are replaced with supersets.
+XDSL_UNIVERSE.all_dialects.update(
+    _lazy(
+        {
+            "acc": "dialects.acc:ACC",
+            "fir": "dialects.fir:FIR",
+            "gpu": "dialects.gpu:GPU",
+            "hlfir": "dialects.hlfir:HLFIR",
+            "llvm": "dialects.llvm:LLVM",
+            "omp": "dialects.omp:OMP",
+        }
+    )
+)
+XDSL_UNIVERSE.all_frontends.update(_lazy({"mlir": "syntax.frontends:MLIRFrontend"}))
+
+XCUF_UNIVERSE = Universe(
+    all_dialects=_lazy(
+        {
+            "cuf": "dialects.cuf:CUF",
+            "nvvm": "dialects.nvvm:NVVM",
+            "offload": "dialects.offload:Offload",
+        }
+    ),
+    all_frontends=_lazy({"fir": "syntax.frontends:FIRFrontend"}),
+)
