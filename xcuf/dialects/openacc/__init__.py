@@ -1,0 +1,1 @@
+"""The parts of the `acc` dialect that differ from xDSL's."""

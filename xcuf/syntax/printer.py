@@ -1,0 +1,115 @@
+"""The printer: exact constants, and the generic form for what custom syntax would lose."""
+
+import math
+import re
+from functools import cached_property
+from io import StringIO
+from typing import cast
+
+from xdsl.dialects.builtin import AnyFloat, DenseIntOrFPElementsAttr, FusedLoc, NoneAttr
+from xdsl.ir import Attribute, Operation
+from xdsl.irdl import IRDLOperation
+from xdsl.printer import Printer
+from xdsl.traits import IsolatedFromAbove
+
+from xcuf.dialects.support.definition import print_with_format
+from xcuf.dialects.support.format import lay_out
+from xcuf.dialects.support.verbatim import WideConstantAttr
+from xcuf.syntax import dense, floats
+
+_NEEDS_ESCAPE = re.compile(rb"[^ !#-\[\]-~]")
+
+
+class ExactPrinter(Printer):
+    _depth = 0
+    """How many attributes enclose the one being printed."""
+
+    @cached_property
+    def _texts(self) -> dict[int, tuple[Attribute, str]]:
+        """The text of each outermost attribute, by identity. The entry keeps it alive."""
+        return {}
+
+    def print_string(self, text: str, *, indent: int | None = None) -> None:
+        if "\n" in text:
+            super().print_string(text, indent=indent)
+        else:
+            self._current_column += len(text)
+            self.stream.write(text)
+
+    def print_attribute(self, attribute: Attribute) -> None:
+        # Inside a record or a location an attribute prints differently, so only the outermost
+        # are remembered.
+        if self._depth:
+            self._print_afresh(attribute)
+            return
+        if id(attribute) not in self._texts:
+            stream, column = self.stream, self._current_column
+            self.stream, self._depth = (buffer := StringIO()), 1
+            try:
+                self._print_afresh(attribute)
+            finally:
+                self.stream, self._current_column, self._depth = stream, column, 0
+            self._texts[id(attribute)] = attribute, buffer.getvalue()
+        self.print_string(self._texts[id(attribute)][1], indent=0)
+
+    def _print_afresh(self, attribute: Attribute) -> None:
+        if isinstance(attribute, DenseIntOrFPElementsAttr):
+            dense.print_dense(self, cast(DenseIntOrFPElementsAttr, attribute))
+        elif isinstance(attribute, FusedLoc) and not isinstance(attribute.metadata, NoneAttr):
+            self._print_fused(attribute)
+        else:
+            super().print_attribute(attribute)
+
+    def _print_fused(self, location: FusedLoc) -> None:
+        with self.in_location():
+            self.print_string("fused<")
+            # A location within the metadata needs its own `loc(...)`.
+            self.printing_location = False
+            self.print_attribute(location.metadata)
+            self.printing_location = True
+            self.print_string(">")
+            self.print_attribute(location.locations)
+
+    def print_float(self, value: float, type: AnyFloat) -> None:
+        if dense.is_wide(type):
+            self.print_string(f"{value:.17e}")
+        elif math.isfinite(value):
+            super().print_float(value, type)
+        else:
+            self.print_string(f"0x{floats.to_bits(value, type):0{2 * type.compile_time_size}x}")
+
+    def print_bytes_literal(self, bytestring: bytes) -> None:
+        escaped = _NEEDS_ESCAPE.sub(
+            lambda match: b"\\\\" if match[0] == b"\\" else b"\\%02X" % match[0][0], bytestring
+        )
+        self.print_string(f'"{escaped.decode()}"')
+
+    def print_op(self, op: Operation) -> None:
+        has_format = type(op).print is print_with_format
+        if self.print_generic_format or not has_format or op in self.diagnostic.op_messages:
+            super().print_op(op)
+            return
+        writer = lay_out(cast(IRDLOperation, op))
+        self._print_results(op)
+        if is_scope := op.has_trait(IsolatedFromAbove):
+            self.enter_scope()
+        if writer is None:
+            self.print_string(f'"{op.name}"')
+            self.print_op_with_default_format(op)
+        else:
+            self.print_string(op.name)
+            writer.emit(self)
+            if self.print_debuginfo:
+                self.print_string(" ")
+                self.print_attribute(op.location)
+        if is_scope:
+            self.exit_scope()
+
+
+class CompilerPrinter(ExactPrinter):
+    """For text that flang compiles: its f80 and f128 constants keep every digit."""
+
+    def print_attribute(self, attribute: Attribute) -> None:
+        if type(attribute) is WideConstantAttr:
+            attribute = dense.as_bits(attribute)
+        super().print_attribute(attribute)
