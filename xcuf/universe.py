@@ -23,7 +23,9 @@ XDSL_UNIVERSE.all_dialects.update(
     _lazy(
         {
             "acc": "dialects.acc:ACC",
+            "arith": "dialects.arith:ARITH",
             "fir": "dialects.fir:FIR",
+            "func": "dialects.func:FUNC",
             "gpu": "dialects.gpu:GPU",
             "hlfir": "dialects.hlfir:HLFIR",
             "llvm": "dialects.llvm:LLVM",
@@ -32,6 +34,7 @@ XDSL_UNIVERSE.all_dialects.update(
     )
 )
 XDSL_UNIVERSE.all_frontends.update(_lazy({"mlir": "syntax.frontends:MLIRFrontend"}))
+XDSL_UNIVERSE.all_targets.update(_lazy({"mlir": "syntax.frontends:MLIRTarget"}))
 
 XCUF_UNIVERSE = Universe(
     all_dialects=_lazy(

@@ -1,4 +1,4 @@
-"""The syntax of `<<<grid, block, ...>>>` and of the loops that follow it."""
+"""The syntax of `<<<grid, block, ...>>>`."""
 
 from xcuf.dialects.support.elements import Directive
 from xcuf.dialects.support.reader import Reader
@@ -28,12 +28,6 @@ def _write_extents(writer: Writer, field: str) -> None:
         writer.call(lambda printer: printer.print_string("*"))
 
 
-def _read_stream(reader: Reader) -> None:
-    reader.operand("stream")
-    reader.expect(":")
-    reader.type("stream")
-
-
 def _open(writer: Writer) -> None:
     writer.glue()
     writer.text("<", "<", "<")
@@ -49,7 +43,7 @@ class KernelChevrons(Directive):
         _read_extents(reader, "block")
         if reader.accept(","):
             reader.expect("stream", "=")
-            _read_stream(reader)
+            reader.typed_operand("stream")
         reader.expect(">", ">", ">")
 
     def write(self, writer: Writer) -> None:
@@ -77,7 +71,7 @@ class LaunchChevrons(Directive):
         if reader.accept(","):
             reader.operand("bytes")
             if reader.accept(","):
-                _read_stream(reader)
+                reader.typed_operand("stream")
         reader.expect(">", ">", ">")
 
     def write(self, writer: Writer) -> None:
@@ -90,30 +84,3 @@ class LaunchChevrons(Directive):
             writer.text(",")
             writer.typed_values(writer.take("stream"))
         writer.text(">", ">", ">")
-
-
-class KernelLoops(Directive):
-    """`(%i : index) = (%lower : index) to (%upper : index) step (%step : index) { ... }`."""
-
-    _BOUNDS = (("=", "lowerbound"), ("to", "upperbound"), ("step", "step"))
-
-    def read(self, reader: Reader) -> None:
-        reader.parenthesized(reader.typed_argument)
-        for keyword, field in self._BOUNDS:
-            reader.expect(keyword, "(")
-            if reader.peek() != ")":
-                reader.typed_operands(field)
-            reader.expect(")")
-        reader.region("region")
-
-    def write(self, writer: Writer) -> None:
-        indices = writer.entry_arguments("region")
-        writer.require(indices and len(indices) == len(writer.take_values("lowerbound")))
-        writer.space()
-        writer.text("(")
-        writer.each(indices, writer.typed_values)
-        writer.text(")")
-        for keyword, field in self._BOUNDS:
-            writer.text(keyword)
-            writer.parenthesized(*writer.take_values(field), typed=True)
-        writer.region("region", named=True)

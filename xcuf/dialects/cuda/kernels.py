@@ -71,7 +71,7 @@ class KernelOp(IRDLOperation):
     irdl_options = SEGMENTS
     assembly_format = """
         custom<KernelChevrons>() (`reduce` `(` $reduce_operands^ `:` type($reduce_operands) `:`
-        $reduce_attrs `)`)? custom<KernelLoops>() attr-dict
+        $reduce_attrs `)`)? ` ` custom<LoopControl>() custom<NamedBody>($region) attr-dict
     """
 
     def verify_(self) -> None:

@@ -156,9 +156,7 @@ class LoopHeader(Directive):
         def reduction() -> Attribute:
             operator = reader.parser.parse_attribute()
             reader.expect("->")
-            reader.operand("reduceOperands")
-            reader.expect(":")
-            reader.type("reduceOperands")
+            reader.typed_operand("reduceOperands")
             return operator
 
         _read_range(reader)

@@ -15,12 +15,6 @@ from xcuf.dialects.support.rules import integer
 from xcuf.dialects.support.writer import Writer
 
 
-def _read_typed(reader: Reader, field: str) -> None:
-    reader.operand(field)
-    reader.expect(":")
-    reader.type(field)
-
-
 class AllocateAndAllocator(Directive):
     """`%allocator : t -> %variable : u, ...`."""
 
@@ -28,9 +22,9 @@ class AllocateAndAllocator(Directive):
         variables, allocators = self.fields
 
         def item() -> None:
-            _read_typed(reader, allocators)
+            reader.typed_operand(allocators)
             reader.expect("->")
-            _read_typed(reader, variables)
+            reader.typed_operand(variables)
 
         reader.separated(item)
 
@@ -70,7 +64,7 @@ class DependVarList(_AnnotatedList):
     def read_item(self, reader: Reader, field: str) -> Attribute:
         kind = parse_case(reader.parser, stock.DependKind)
         reader.expect("->")
-        _read_typed(reader, field)
+        reader.typed_operand(field)
         return stock.DependKindAttr(kind)
 
     def write_item(self, writer: Writer, value: SSAValue, attribute: stock.DependKindAttr) -> None:
@@ -82,7 +76,7 @@ class AlignedClause(_AnnotatedList):
     """`%variable : t -> 32 : i64, ...`."""
 
     def read_item(self, reader: Reader, field: str) -> Attribute:
-        _read_typed(reader, field)
+        reader.typed_operand(field)
         reader.expect("->")
         return reader.parser.parse_attribute()
 
@@ -155,7 +149,7 @@ class ScheduleClause(Directive):
     def read(self, reader: Reader) -> None:
         reader.set("schedule_kind", parse_stripped(reader.parser, ScheduleKindAttr))
         if reader.accept("="):
-            _read_typed(reader, "schedule_chunk")
+            reader.typed_operand("schedule_chunk")
         if not reader.accept(","):
             return
         modifier = parse_case(reader.parser, stock.ScheduleModifier)
@@ -190,7 +184,7 @@ class GrainsizeClause(Directive):
         if reader.accept("strict"):
             reader.set(self.fields[0], self.MODIFIER)
             reader.expect(",")
-        _read_typed(reader, self.fields[1])
+        reader.typed_operand(self.fields[1])
 
     def write(self, writer: Writer) -> None:
         writer.require(writer.has(self.fields[1]))

@@ -1,5 +1,7 @@
 """Loop nests, the wrappers that say how they run, and loop transformations."""
 
+from typing import cast
+
 from xdsl.dialects import omp as stock
 from xdsl.dialects.builtin import (
     I1,
@@ -56,7 +58,8 @@ class LoopNest(Directive):
             reader.types[field] = list(types)
         if reader.accept("collapse"):
             with reader.parser.in_parens():
-                reader.set("collapse_num_loops", IntegerAttr(reader.parser.parse_integer(), i64))
+                if (count := reader.parser.parse_integer()) > 1:
+                    reader.set("collapse_num_loops", IntegerAttr(count, i64))
         if reader.accept("tiles"):
             sizes = reader.parenthesized(reader.parser.parse_integer)
             reader.set("tile_sizes", DenseArrayBase.from_list(i64, sizes))
@@ -72,8 +75,9 @@ class LoopNest(Directive):
                 writer.text("inclusive")
             writer.text(keyword)
             writer.parenthesized(*writer.take_values(field))
-        if (collapse := integer(writer.take("collapse_num_loops"), 1)) != 1:
-            writer.text(f"collapse({collapse})")
+        # MLIR reads `collapse(1)` as no clause, so a 1 stays in the attribute dictionary.
+        if integer(cast(LoopNestOp, writer.op).collapse_num_loops) > 1:
+            writer.text(f"collapse({integer(writer.take('collapse_num_loops'))})")
         if sizes := writer.take("tile_sizes"):
             writer.text(f"tiles({', '.join(map(str, sizes.get_values()))})")
 

@@ -153,3 +153,27 @@ def write_allocation(writer: Writer) -> None:
         writer.require(extent.type == IndexType())
         writer.text(",")
         writer.values(extent)
+
+
+class LoopControl(Directive):
+    """`(%i : index) = (%lower : index) to (%upper : index) step (%step : index)`."""
+
+    _BOUNDS = (("=", "lowerbound"), ("to", "upperbound"), ("step", "step"))
+
+    def read(self, reader: Reader) -> None:
+        reader.parenthesized(reader.typed_argument)
+        for keyword, field in self._BOUNDS:
+            reader.expect(keyword, "(")
+            if reader.peek() != ")":
+                reader.typed_operands(field)
+            reader.expect(")")
+
+    def write(self, writer: Writer) -> None:
+        indices = writer.entry_arguments("region")
+        writer.require(indices and len(indices) == len(writer.take_values("lowerbound")))
+        writer.text("(")
+        writer.each(indices, writer.typed_values)
+        writer.text(")")
+        for keyword, field in self._BOUNDS:
+            writer.text(keyword)
+            writer.parenthesized(*writer.take_values(field), typed=True)

@@ -22,6 +22,10 @@ class Element(ABC):
     @abstractmethod
     def write(self, writer: Writer) -> None: ...
 
+    def is_present(self, writer: Writer) -> bool:
+        """Whether there is anything to show, when the element is in a clause or is an anchor."""
+        return any(map(writer.has, self.fields))
+
     def starts(self, reader: Reader) -> bool:
         """Whether the next token begins this element, when it comes first in an optional group."""
         return reader.peek().startswith("%")
@@ -207,6 +211,9 @@ class Series(Element):
         self.elements = elements
         self.fields = [field for element in elements for field in element.fields]
 
+    def is_present(self, writer: Writer) -> bool:
+        return any(element.is_present(writer) for element in self.elements)
+
     def starts(self, reader: Reader) -> bool:
         return self.elements[0].starts(reader)
 
@@ -230,8 +237,7 @@ class Group(Element):
         (self.body if self.body.starts(reader) else self.otherwise).read(reader)
 
     def write(self, writer: Writer) -> None:
-        present = any(writer.has(field) for field in self.anchor.fields)
-        (self.body if present else self.otherwise).write(writer)
+        (self.body if self.anchor.is_present(writer) else self.otherwise).write(writer)
 
 
 @dataclass
@@ -251,5 +257,5 @@ class Clauses(Element):
 
     def write(self, writer: Writer) -> None:
         for clause in self.clauses:
-            if any(writer.has(field) for field in clause.fields):
+            if clause.is_present(writer):
                 clause.write(writer)

@@ -98,6 +98,12 @@ class Reader:
             return []
         return [first, *self.separated(self.parser.parse_type)] if self.accept(",") else [first]
 
+    def typed_operand(self, field: str) -> None:
+        """`%a : t`."""
+        self.operand(field)
+        self.expect(":")
+        self.type(field)
+
     def typed_operands(self, field: str) -> int:
         """`%a, %b : t, u`. Returns their number."""
         count = len(self.separated(lambda: self.operand(field)))
