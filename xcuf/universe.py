@@ -24,11 +24,13 @@ XDSL_UNIVERSE.all_dialects.update(
         {
             "acc": "dialects.acc:ACC",
             "arith": "dialects.arith:ARITH",
+            "complex": "dialects.complex:COMPLEX",
             "fir": "dialects.fir:FIR",
             "func": "dialects.func:FUNC",
             "gpu": "dialects.gpu:GPU",
             "hlfir": "dialects.hlfir:HLFIR",
             "llvm": "dialects.llvm:LLVM",
+            "math": "dialects.math:MATH",
             "omp": "dialects.omp:OMP",
         }
     )

@@ -10,4 +10,4 @@ from xcuf.dialects.openacc.directives import *
 from xcuf.dialects.openacc.recipes import *
 from xcuf.dialects.support.definition import gather
 
-ACC = gather("acc", globals())
+ACC = gather("acc", globals())  # pyright: ignore[reportConstantRedefinition]

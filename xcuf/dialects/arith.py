@@ -45,7 +45,7 @@ class WideConstantOp(stock.ConstantOp):
 
     def verify_(self) -> None:
         check(
-            cast(WideConstantAttr, self.value).type == self.result.type,
+            self.value.type == self.result.type,
             "value and result must have the same type",
         )
 

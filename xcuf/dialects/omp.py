@@ -14,4 +14,4 @@ from xcuf.dialects.openmp.target import *
 from xcuf.dialects.openmp.tasks import *
 from xcuf.dialects.support.definition import gather
 
-OMP = gather("omp", globals())
+OMP = gather("omp", globals())  # pyright: ignore[reportConstantRedefinition]

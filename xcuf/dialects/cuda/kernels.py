@@ -136,7 +136,7 @@ class RegisterKernelOp(IRDLOperation):
         kernel = SymbolTable.lookup_symbol(self, name)
         if isinstance(kernel, gpu.FuncOp):
             check(
-                kernel.kernel is not None or "gpu.kernel" in kernel.attributes,
+                kernel.kernel is not None,
                 "only kernel gpu.func can be registered",
             )
         elif isinstance(kernel, llvm.FuncOp):

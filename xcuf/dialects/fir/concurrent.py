@@ -79,7 +79,7 @@ _CLAUSES = (
 
 @op_definition
 class DoConcurrentLoopOp(IRDLOperation):
-    """The loops of a DO CONCURRENT. The block takes the indices, then local and reduced variables."""
+    """The loops of a DO CONCURRENT. The block takes indices, then local and reduced variables."""
 
     name = "fir.do_concurrent.loop"
 

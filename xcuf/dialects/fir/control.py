@@ -225,7 +225,7 @@ def _check_loop(op: Operation, carried: Sequence[SSAValue], has_final_value: boo
 
 @op_definition
 class DoLoopOp(IRDLOperation):
-    """A counted loop whose upper bound is inclusive. With `finalValue` the index is its first result."""
+    """A loop with an inclusive upper bound. With `finalValue`, the index is its first result."""
 
     name = "fir.do_loop"
 

@@ -341,7 +341,8 @@ def check_declaration(
         check(len(typeparams) <= 1, "of character entity must have at most one length parameter")
         check(
             typeparams or boxed,
-            "must be provided exactly one type parameter when its base is a character that is not a box",
+            "must be provided exactly one type parameter when its base is a character that is"
+            " not a box",
         )
     elif not isinstance(element, RecordType):
         check(
@@ -352,7 +353,8 @@ def check_declaration(
         check(shape_rank(shape) == rank, "has conflicting shape and base operand ranks")
         check(
             boxed or not isinstance(shape.type, ShiftType),
-            "of array entity with a raw address base must have a shape operand that is a shape or shapeshift",
+            "of array entity with a raw address base must have a shape operand that is a shape"
+            " or shapeshift",
         )
     else:
         check(

@@ -11,4 +11,4 @@ from xcuf.dialects.llvm.symbols import *
 from xcuf.dialects.llvm.values import *
 from xcuf.dialects.support.definition import gather
 
-LLVM = gather("llvm", globals(), CARRIED_ATTRIBUTES)
+LLVM = gather("llvm", globals(), CARRIED_ATTRIBUTES)  # pyright: ignore[reportConstantRedefinition]

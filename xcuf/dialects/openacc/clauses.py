@@ -14,7 +14,15 @@ from xdsl.dialects.acc import (
     GangArgType,
     GangArgTypeAttr,
 )
-from xdsl.dialects.builtin import ArrayAttr, BoolAttr, DenseArrayBase, StringAttr, UnitAttr, i32
+from xdsl.dialects.builtin import (
+    I32,
+    ArrayAttr,
+    BoolAttr,
+    DenseArrayBase,
+    StringAttr,
+    UnitAttr,
+    i32,
+)
 from xdsl.ir import Attribute
 from xdsl.parser import Parser
 
@@ -61,8 +69,8 @@ class PerDevice(Directive):
             pair[0]()
             _write_device(writer, pair[1])
 
-        items, devices = self.items(writer), writer.take(f"{self.fields[0]}_device_type")
-        writer.require(devices is not None and len(devices) == len(items))
+        items, devices = self.items(writer), writer.take_present(f"{self.fields[0]}_device_type")
+        writer.require(len(devices) == len(items))
         writer.each(zip(items, devices, strict=True), item)
 
 
@@ -87,16 +95,16 @@ class Segments(PerDevice):
             reader.typed_operand(field)
 
         count = len(reader.parser.parse_comma_separated_list(Parser.Delimiter.BRACES, value))
-        before = cast("DenseArrayBase[I32] | None", reader.get(f"{field}_segments"))
+        before = cast(DenseArrayBase[I32] | None, reader.get(f"{field}_segments"))
         counts = [*(() if before is None else before.get_values()), count]
         reader.set(f"{field}_segments", DenseArrayBase.from_list(i32, counts))
 
     def items(self, writer: Writer) -> Sequence[Callable[[], None]]:
         values, counts = (
             writer.take_values(self.fields[0]),
-            writer.take(f"{self.fields[0]}_segments"),
+            writer.take_present(f"{self.fields[0]}_segments"),
         )
-        writer.require(counts is not None and sum(counts.get_values()) == len(values))
+        writer.require(sum(counts.get_values()) == len(values))
         starts = [0, *accumulate(counts.get_values())]
 
         def value(segment: int, index: int) -> None:
@@ -124,8 +132,8 @@ class WaitSegments(Segments):
         _append(reader, "has_wait_devnum", BoolAttr.from_bool(has_devnum))
 
     def label(self, writer: Writer, segment: int, index: int, is_first: bool) -> str:
-        flags = writer.take("has_wait_devnum")
-        writer.require(flags is not None and segment < len(flags))
+        flags = writer.take_present("has_wait_devnum")
+        writer.require(segment < len(flags))
         return "devnum: " if is_first and integer(flags.data[segment]) else ""
 
 
@@ -138,7 +146,7 @@ class GangSegments(Segments):
         _append(reader, "gang_operands_arg_type", GangArgTypeAttr(GangArgType(word.title())))
 
     def label(self, writer: Writer, segment: int, index: int, is_first: bool) -> str:
-        return f"{writer.take('gang_operands_arg_type').data[index].data.lower()}="
+        return f"{writer.take_present('gang_operands_arg_type').data[index].data.lower()}="
 
 
 class KeywordOr(Directive):
@@ -171,11 +179,9 @@ class KeywordOr(Directive):
             writer.take(self.fields[1])
             return
         writer.text("(")
-        if "listed" in self.words:
-            writer.require((devices := writer.take(self.fields[1])) is not None)
-            if devices:
-                writer.attributes(devices)
-                writer.text(",")
+        if "listed" in self.words and (devices := writer.take_present(self.fields[1])):
+            writer.attributes(devices)
+            writer.text(",")
         self._values().write(writer)
         writer.text(")")
 

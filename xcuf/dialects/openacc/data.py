@@ -88,7 +88,8 @@ def _check_clause(op: IRDLOperation) -> None:
     is_implicit_copyin = name == "copyin" and integer(cast(Any, op).implicit)
     check(
         is_implicit_copyin or clause.removeprefix("acc_") in _DECOMPOSED.get(name, name).split(),
-        f"data clause associated with {name} operation must match its intent or specify original clause this operation was decomposed from",
+        f"data clause associated with {name} operation must match its intent or specify original"
+        " clause this operation was decomposed from",
     )
     if (var := getattr(op, "var", None)) is not None:
         check(var.type == cast(Any, op).acc_var.type, "input and output types must match")

@@ -51,8 +51,8 @@ class _AnnotatedList(Directive, ABC):
         reader.set(attributes, ArrayAttr(reader.separated(lambda: self.read_item(reader, values))))
 
     def write(self, writer: Writer) -> None:
-        values, attributes = writer.take_values(self.fields[0]), writer.take(self.fields[1])
-        writer.require(values and attributes is not None and len(values) == len(attributes))
+        values, attributes = writer.take_values(self.fields[0]), writer.take_present(self.fields[1])
+        writer.require(values and len(values) == len(attributes))
         writer.each(
             zip(values, attributes, strict=True), lambda pair: self.write_item(writer, *pair)
         )
@@ -68,7 +68,7 @@ class DependVarList(_AnnotatedList):
         return stock.DependKindAttr(kind)
 
     def write_item(self, writer: Writer, value: SSAValue, attribute: stock.DependKindAttr) -> None:
-        writer.text(attribute.data.value, "->")
+        writer.text(str(attribute.data), "->")
         writer.typed_values(value)
 
 
@@ -234,7 +234,9 @@ class MapClause(Directive):
         words = reader.separated(lambda: reader.parser.parse_keyword_in(self._WORDS))
         reader.set(
             "map_type",
-            stock.ClauseMapFlagsAttr([flag for word in words for flag in self._WORDS[word]]),
+            stock.ClauseMapFlagsAttr(
+                frozenset(flag for word in words for flag in self._WORDS[word])
+            ),
         )
 
     def write(self, writer: Writer) -> None:

@@ -127,7 +127,8 @@ def _check_wrapper(op: IRDLOperation, *nestable: type[Operation]) -> None:
     inner = op.regions[0].block.first_op
     check(
         isinstance(inner, (stock.LoopNestOp, *nestable)),
-        f"only supported nested wrappers are: {', '.join(kind.name for kind in nestable) or 'none'}",
+        "only supported nested wrappers are:"
+        f" {', '.join(kind.name for kind in nestable) or 'none'}",
     )
     check_composite(op, _is_wrapper(inner) or _is_wrapper(op.parent_op()))
 
@@ -171,7 +172,8 @@ class SimdOp(stock.SimdOp):
         _check_wrapper(self)
         check(
             self.safelen is None or integer(self.simdlen) <= integer(self.safelen),
-            "simdlen clause and safelen clause are both present, but the simdlen value is not less than or equal to safelen value",
+            "simdlen clause and safelen clause are both present, but the simdlen value is not"
+            " less than or equal to safelen value",
         )
 
 
@@ -197,7 +199,8 @@ class DistributeOp(stock.DistributeOp):
         if isinstance(self.body.block.first_op, stock.WsLoopOp):
             check(
                 isinstance(self.parent_op(), stock.ParallelOp),
-                "an 'omp.wsloop' nested wrapper is only allowed when a composite 'omp.parallel' is the direct parent",
+                "an 'omp.wsloop' nested wrapper is only allowed when a composite 'omp.parallel'"
+                " is the direct parent",
             )
 
 
@@ -368,7 +371,7 @@ class TileOp(IRDLOperation):
 
     irdl_options = SEGMENTS
     assembly_format = """
-        (` ` `(` $generatees^ `)`)? `<` `-` `(` $applyees `)` oilist(`sizes` `(` $sizes `:`
+        ` ` (`(` $generatees^ `)`)? `<` `-` `(` $applyees `)` oilist(`sizes` `(` $sizes `:`
         type($sizes) `)`) attr-dict
     """
 

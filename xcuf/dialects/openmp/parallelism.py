@@ -58,7 +58,8 @@ class TeamsOp(stock.TeamsOp):
         check_clauses(self)
         check(
             isinstance(self.parent_op(), stock.TargetOp) or not any(enclosing(self)),
-            "expected to be nested inside of omp.target or not nested in any OpenMP dialect operations",
+            "expected to be nested inside of omp.target or not nested in any OpenMP dialect"
+            " operations",
         )
         if (lower := self.num_teams_lower) is not None:
             check(

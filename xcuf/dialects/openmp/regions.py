@@ -83,28 +83,28 @@ class ClauseRegion(Directive):
 def _check_symbols(op: IRDLOperation, clause: BindingClause, field: str) -> None:
     values: Sequence[SSAValue] = getattr(op, clause.values)
     symbols: Sequence[SymbolRefAttr] = getattr(op, field) or ()
-    if clause.keyword == "private":
-        check(
-            len(symbols) == len(values),
-            "inconsistent number of private variables and privatizer op symbols",
-        )
-        recipe = "omp.private"
-    else:
-        check(
-            len(symbols) == len(values),
-            f"expected as many {clause.keyword} symbol references as {clause.keyword} variables",
-        )
-        check(len(set(values)) == len(values), "accumulator variable used more than once")
-        recipe = "omp.declare_reduction"
+    keyword, is_private = clause.keyword, clause.keyword == "private"
+    # On the other ops, MLIR lets the recipes be left out or be declared elsewhere.
+    needs_recipes = op.name == "omp.parallel" or not (
+        is_private or op.name in ("omp.target", "omp.simd")
+    )
+    if not values or not (symbols or needs_recipes):
+        return
+    check(
+        len(symbols) == len(values),
+        f"expected as many {keyword} symbol references as {keyword} variables",
+    )
+    check(is_private or len(set(values)) == len(values), "accumulator variable used more than once")
     if clause.byref is not None and (byref := getattr(op, clause.byref)) is not None:
         check(
             len(byref) == len(values),
-            f"expected as many {clause.keyword} byref flags as {clause.keyword} variables",
+            f"expected as many {keyword} byref flags as {keyword} variables",
         )
-    for symbol in symbols if op.get_toplevel_object() is not op else ():
+    recipe = "omp.private" if is_private else "omp.declare_reduction"
+    for symbol in symbols if op.parent is not None else ():
         found = SymbolTable.lookup_symbol(op, symbol)
         check(
-            found is not None and found.name == recipe,
+            not needs_recipes if found is None else found.name == recipe,
             f"expected symbol reference {symbol} to point to an '{recipe}'",
         )
 

@@ -218,7 +218,8 @@ class AtomicCaptureOp(IRDLOperation):
         ops = list(self.region.ops)
         check(
             len(ops) == 3,
-            "expected three operations in atomic.capture region (one terminator, and two atomic ops)",
+            "expected three operations in atomic.capture region (one terminator, and two atomic"
+            " ops)",
         )
         kinds = [
             (AtomicUpdateOp, AtomicReadOp),

@@ -123,7 +123,8 @@ def _check_host_eval_use(value: SSAValue, user: Operation, chain: Sequence[Opera
     elif isinstance(user, stock.LoopNestOp):
         check(
             shape in _COUNTED_ON_HOST and user in chain,
-            f"{legal} loop bounds and steps in 'omp.loop_nest' when trip count must be evaluated in the host",
+            f"{legal} loop bounds and steps in 'omp.loop_nest' when trip count must be evaluated"
+            " in the host",
         )
     else:
         raise VerifyException(f"host_eval argument illegal use in '{user.name}' operation")
@@ -177,7 +178,8 @@ class TargetDataOp(stock.TargetDataOp):
         check_clauses(self)
         check(
             self.mapped_vars or self.use_device_addr_vars or self.use_device_ptr_vars,
-            "At least one of map, use_device_ptr_vars, or use_device_addr_vars operand must be present",
+            "At least one of map, use_device_ptr_vars, or use_device_addr_vars operand must be"
+            " present",
         )
         _check_map_types(self.mapped_vars, "to, from, tofrom and alloc", ClauseMapFlags.DELETE)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
+from enum import Enum
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args
 
 from xdsl.dialects.builtin import BoolAttr, IntAttr, NoneAttr
@@ -13,7 +13,7 @@ from xdsl.printer import Printer
 from xcuf.dialects.support.reader import parse_stripped
 from xcuf.dialects.support.writer import print_stripped
 
-EnumT = TypeVar("EnumT", bound=StrEnum)
+EnumT = TypeVar("EnumT", bound=Enum)
 
 
 def enum_of(cls: type) -> type[Any]:
@@ -69,8 +69,8 @@ class FlagsAttr(Data[frozenset[EnumT]], Generic[EnumT]):
         return frozenset(flag for flag in flags if flag is not None)
 
     def print_parameter(self, printer: Printer) -> None:
-        cases: Iterable[EnumT] = enum_of(type(self))
-        text = self.SEPARATOR.join(case for case in cases if case in self.data) or self.EMPTY
+        cases: type[Enum] = enum_of(type(self))
+        text = self.SEPARATOR.join(case.value for case in cases if case in self.data) or self.EMPTY
         left, right = self.DELIMITER.value or ("", "")
         printer.print_string(f"{left}{text}{right}")
 

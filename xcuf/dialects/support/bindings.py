@@ -87,9 +87,9 @@ class BindingClause:
         def column(field: str | None) -> Sequence[Any]:
             if field is None:
                 return [None] * len(values)
-            entry = writer.take(field)
-            writer.require(entry is not None and len(entry) == len(values))
-            return entry.data if isinstance(entry.data, tuple) else entry.get_values()
+            entry = writer.take_present(field)
+            writer.require(len(entry) == len(values))
+            return entry.get_values() if hasattr(entry, "get_values") else entry.data
 
         symbols, operators, byref = column(self.symbols), column(self.operators), column(self.byref)
         has_maps = self.map_indices is not None and writer.has(self.map_indices)

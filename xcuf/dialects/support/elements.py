@@ -93,7 +93,7 @@ class Types(Element):
         return reader.peek() not in (")", "{")
 
     def read(self, reader: Reader) -> None:
-        types = reader.type_list() if self.variadic else [reader.parser.parse_type()]
+        types = reader.type_list() if self.variadic else [reader.type_of(self.fields[0])]
         for field in self.fields:
             reader.types[field] = types
 

@@ -8,7 +8,7 @@ every run of the compiler would pay for. This one is compiled when an op is firs
 import re
 from functools import cache
 
-from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
+from xdsl.irdl import BaseAttr, IRDLOperation, OptionalDef, VariadicDef
 from xdsl.parser import Parser
 from xdsl.utils.exceptions import PyRDLOpDefinitionError
 
@@ -83,8 +83,10 @@ class _Compiler:
         if field in dict(self.definition.successors):
             return elements.Successor([field])
         key, _ = self.definition.accessor_names[field]
-        bases = (self.definition.properties | self.definition.attributes)[key].constr.get_bases()
-        return elements.Property([field], bases.pop() if bases and len(bases) == 1 else None)
+        constraint = (self.definition.properties | self.definition.attributes)[key].constr
+        return elements.Property(
+            [field], constraint.attr if isinstance(constraint, BaseAttr) else None
+        )
 
     def clauses(self) -> Element:
         self.accept("(")

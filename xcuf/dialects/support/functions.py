@@ -49,7 +49,7 @@ def read_signature(reader: Reader) -> tuple[list[Attribute], list[Attribute], bo
 def _dictionaries(writer: Writer, key: str, count: int) -> Sequence[Mapping[str, Attribute]]:
     entries = cast("Dictionaries | None", writer.op.properties.get(key))
     if entries is None or not any(entry.data for entry in entries):
-        return [{}] * count
+        return [dict[str, Attribute]()] * count
     writer.require(len(entries) == count)
     writer.hide(key)
     return [entry.data for entry in entries]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from xdsl.ir import Attribute, Block, Data, ParametrizedAttribute, Region, SSAValue
 from xdsl.irdl import (
+    BaseAttr,
     IRDLOperation,
     OperandDef,
     OptionalDef,
@@ -81,6 +82,15 @@ class Reader:
 
     def type(self, field: str) -> None:
         self.types[field].append(self.parser.parse_type())
+
+    def type_of(self, field: str) -> Attribute:
+        """A type. MLIR drops its `!dialect.name` where the field allows only one class."""
+        if self.peek() == "<":
+            constraint = dict([*self.definition.operands, *self.definition.results])[field].constr
+            each = getattr(getattr(constraint, "constraint", constraint), "constr", None)
+            if isinstance(each, BaseAttr):
+                return parse_stripped(self.parser, cast("BaseAttr[Attribute]", each).attr)
+        return self.parser.parse_type()
 
     def operand_list(self, field: str) -> None:
         """Any number of operands. A comma that no operand follows is left for the caller."""

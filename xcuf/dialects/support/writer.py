@@ -63,6 +63,11 @@ class Writer:
         self._taken.add(field)
         return getattr(self.op, field)
 
+    def take_present(self, field: str) -> Any:  # noqa: ANN401
+        """Like `take`, for a field without which the op has no custom form."""
+        self.require(getattr(self.op, field) is not None)
+        return self.take(field)
+
     def take_values(self, field: str) -> Sequence[SSAValue]:
         value: SSAValue | Sequence[SSAValue] | None = self.take(field)
         return (value,) if isinstance(value, SSAValue) else value or ()
