@@ -1,6 +1,7 @@
 """The types of FIR, other than derived types."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -14,9 +15,9 @@ from xdsl.ir import Attribute, Data, ParametrizedAttribute, TypeAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
-from xdsl.utils.exceptions import VerifyException
 
 
+@dataclass(frozen=True, init=False)
 class _Wrapper(ParametrizedAttribute, TypeAttribute):
     """`<type>`."""
 
@@ -26,6 +27,7 @@ class _Wrapper(ParametrizedAttribute, TypeAttribute):
         super().__init__(type)
 
 
+@dataclass(frozen=True, init=False)
 class _MaybeVolatile(ParametrizedAttribute, TypeAttribute):
     """`<type>` or `<type, volatile>`."""
 
@@ -297,10 +299,6 @@ class SequenceType(ParametrizedAttribute, TypeAttribute):
             if not isinstance(self.layout, NoneAttr):
                 printer.print_string(", ")
                 printer.print_attribute(self.layout)
-
-    def verify(self) -> None:
-        if isinstance(self.type, SequenceType | ReferenceType | HeapType | PointerType | _Ranked):
-            raise VerifyException(f"cannot build an array of this element type: {self.type}")
 
 
 @irdl_attr_definition
