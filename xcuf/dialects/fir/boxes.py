@@ -55,7 +55,7 @@ from xcuf.dialects.fir.types import (
 from xcuf.dialects.support.definition import SEGMENTS, Value, op_definition
 from xcuf.dialects.support.elements import Directive
 from xcuf.dialects.support.reader import Reader
-from xcuf.dialects.support.rules import check, enum_case, integer, ui64
+from xcuf.dialects.support.rules import check, enum_case
 from xcuf.dialects.support.writer import Writer
 
 
@@ -466,13 +466,13 @@ class AssumedSizeExtentOp(IRDLOperation):
 
 
 class PackArrayConstraints(Directive):
-    """`{max_size = 100, min_stride = 2}`."""
+    """`{max_size = 100 : ui64, min_stride = 2 : ui64}`."""
 
     def read(self, reader: Reader) -> None:
         def entry() -> None:
             field = reader.parser.parse_keyword_in(self.fields)
             reader.expect("=")
-            reader.set(field, IntegerAttr(reader.parser.parse_integer(), ui64))
+            reader.set(field, reader.parser.parse_attribute())
 
         reader.parser.parse_comma_separated_list(Parser.Delimiter.BRACES, entry)
 
@@ -481,7 +481,7 @@ class PackArrayConstraints(Directive):
         writer.text("{")
         writer.each(
             filter(writer.has, self.fields),
-            lambda field: writer.text(field, "=", str(integer(writer.take(field)))),
+            lambda field: writer.text(field, "=", str(writer.take(field))),
         )
         writer.text("}")
 
@@ -513,6 +513,10 @@ class PackArrayOp(IRDLOperation):
 
     def verify_(self) -> None:
         check(self.array.type == self.result.type, "array and result must have the same type")
+        check(
+            self.innermost is None or rank_of(self.array.type) != 1,
+            "'innermost' is invalid for 1D arrays, use 'whole' instead",
+        )
 
 
 @op_definition

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from xdsl.dialects.builtin import ArrayAttr, BytesAttr, DictionaryAttr, NoneAttr, StringAttr
 from xdsl.ir import Attribute, ParametrizedAttribute
-from xdsl.irdl import IRDLOperation, irdl_attr_definition, opt_prop_def, prop_def, traits_def
+from xdsl.irdl import IRDLOperation, irdl_attr_definition, prop_def, traits_def
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.traits import SymbolOpInterface
@@ -96,9 +96,7 @@ class BinaryOp(IRDLOperation):
     name = "gpu.binary"
 
     sym_name = prop_def(StringAttr)
-    offloading_handler = opt_prop_def(
-        default_value=SelectObjectAttr(""), prop_name="offloadingHandler"
-    )
+    offloading_handler = prop_def(default_value=SelectObjectAttr(""), prop_name="offloadingHandler")
     objects = prop_def(ArrayAttr[ObjectAttr])
 
     traits = traits_def(SymbolOpInterface())
@@ -111,7 +109,6 @@ class BinaryOp(IRDLOperation):
             properties={
                 "sym_name": StringAttr.get(name),
                 "objects": ArrayAttr(objects),
-                "offloadingHandler": SelectObjectAttr(""),
             }
         )
 

@@ -53,10 +53,6 @@ class ElementalOp(IRDLOperation):
 
     def verify_(self) -> None:
         check(
-            len(self.region.block.args) == shape_rank(self.shape),
-            "body number of indices must match shape rank",
-        )
-        check(
             (self.mold is not None) == bool(self.result.type.polymorphic.value.data),
             "result must be polymorphic when mold is present and vice versa",
         )

@@ -52,8 +52,8 @@ class BarrierOp(IRDLOperation):
 
     def verify_(self) -> None:
         check(
-            (self.reduction_op is None) == (self.reduction_predicate is None) == (self.res is None),
-            "a reduction needs an operator, a predicate and a result",
+            (self.reduction_op is None) == (self.reduction_predicate is None),
+            "a reduction needs an operator and a predicate",
         )
 
 

@@ -1,0 +1,16 @@
+// RUN: XDSL_ROUNDTRIP
+
+func.func private @addresses(!fir.ref<i32>, !fir.ref<f32, volatile>, !fir.heap<f64>, !fir.ptr<i8>, !fir.llvm_ptr<!fir.ref<i8>>)
+func.func private @descriptors(!fir.box<none>, !fir.class<none, volatile>, !fir.boxchar<1>, !fir.boxproc<() -> ()>, !fir.tdesc<i32>)
+func.func private @scalars(!fir.char<1>, !fir.char<4,?>, !fir.char<2,0>, !fir.logical<4>, !fir.int<2>, !fir.vector<4:f32>)
+func.func private @arrays(!fir.array<0x?x3xf32>, !fir.array<*:f32>, !fir.array<2xtuple<i32, f32>>)
+func.func private @subscripts(!fir.shape<1>, !fir.shapeshift<2>, !fir.shift<3>, !fir.slice<1>, !fir.field, !fir.len, !fir.dscope)
+func.func private @records(!fir.type<empty>, !fir.type<sized(n:i32){a:f32}>, !fir.type<packed<{a:i8,b:i64}>>)
+func.func private @recursive(!fir.type<list{next:!fir.ptr<!fir.type<list>>}>)
+// CHECK:      func.func private @addresses(!fir.ref<i32>, !fir.ref<f32, volatile>, !fir.heap<f64>, !fir.ptr<i8>, !fir.llvm_ptr<!fir.ref<i8>>)
+// CHECK-NEXT: func.func private @descriptors(!fir.box<none>, !fir.class<none, volatile>, !fir.boxchar<1>, !fir.boxproc<() -> ()>, !fir.tdesc<i32>)
+// CHECK-NEXT: func.func private @scalars(!fir.char<1>, !fir.char<4,?>, !fir.char<2,0>, !fir.logical<4>, !fir.int<2>, !fir.vector<4:f32>)
+// CHECK-NEXT: func.func private @arrays(!fir.array<0x?x3xf32>, !fir.array<*:f32>, !fir.array<2xtuple<i32, f32>>)
+// CHECK-NEXT: func.func private @subscripts(!fir.shape<1>, !fir.shapeshift<2>, !fir.shift<3>, !fir.slice<1>, !fir.field, !fir.len, !fir.dscope)
+// CHECK-NEXT: func.func private @records(!fir.type<empty>, !fir.type<sized(n:i32){a:f32}>, !fir.type<packed<{a:i8,b:i64}>>)
+// CHECK-NEXT: func.func private @recursive(!fir.type<list{next:!fir.ptr<!fir.type<list>>}>)

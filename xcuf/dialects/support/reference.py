@@ -1,0 +1,95 @@
+"""Writes the reference page of each dialect: `python -m xcuf.dialects.support.reference FOLDER`."""
+
+import inspect
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from importlib import import_module
+from pathlib import Path
+from typing import Any, get_args
+
+from xdsl.ir import Attribute, Dialect, Operation, TypeAttribute
+from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
+
+_DIALECTS = ("acc", "cuf", "fir", "gpu", "hlfir", "llvm", "nvvm", "omp")
+_LEGEND = """\
+This page is generated from the definitions. A field marked `?` is optional, and one marked `*` is
+a list. [Textual IR](README.md) explains the syntax notation."""
+
+
+def _is_ours(cls: type) -> bool:
+    return not cls.__module__.startswith("xdsl.")
+
+
+def _summary(cls: type) -> str:
+    """The first paragraph of our docstring."""
+    if not _is_ours(cls):
+        return "As in xDSL."
+    return " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
+
+
+def _field(name: str, kind: object) -> str:
+    return (
+        f"`{name}{'?' if isinstance(kind, OptionalDef) else '*' * isinstance(kind, VariadicDef)}`"
+    )
+
+
+def _op(op: type[IRDLOperation]) -> Iterator[str]:
+    definition = op.get_irdl_definition()
+    entries = definition.properties | definition.attributes
+    groups: dict[str, Iterable[tuple[str, object]]] = {
+        "Operands": definition.operands,
+        "Properties": [
+            (name, entries[key]) for name, (key, _) in definition.accessor_names.items()
+        ],
+        "Results": definition.results,
+        "Regions": definition.regions,
+        "Successors": definition.successors,
+    }
+    yield f"### `{op.name}`\n\n{_summary(op)}\n\n- Class: `{op.__name__}`"
+    for title, fields in groups.items():
+        if fields:
+            yield f"- {title}: {', '.join(_field(*field) for field in fields)}"
+    if traits := sorted({type(trait).__name__ for trait in op.traits}):
+        yield f"- Traits: {', '.join(traits)}"
+    if op.assembly_format is not None:
+        syntax = " ".join([op.name, *op.assembly_format.split()])
+        yield f"\n```\n{textwrap.fill(syntax, 100, subsequent_indent='    ', break_on_hyphens=False)}\n```"
+    yield ""
+
+
+def _cases(attribute: Any) -> str:  # noqa: ANN401
+    arguments = [a for base in vars(attribute).get("__orig_bases__", ()) for a in get_args(base)]
+    enums = [a for a in arguments if isinstance(a, type) and issubclass(a, Enum)]
+    return "".join(f" Cases: {', '.join(f'`{case.value}`' for case in enum)}." for enum in enums)
+
+
+def _attribute(attribute: type[Attribute]) -> str:
+    sigil = "!" if issubclass(attribute, TypeAttribute) else "#"
+    return f"| `{sigil}{attribute.name}` | `{attribute.__name__}` | {_summary(attribute)}{_cases(attribute)} |"
+
+
+def _page(name: str) -> Iterator[str]:
+    module = import_module(f"xcuf.dialects.{name}")
+    dialect: Dialect = getattr(module, name.upper())
+    ops: list[type[Operation]] = sorted(dialect.operations, key=lambda op: op.name)
+    yield f"# The `{name}` dialect\n\n{module.__doc__} Import it from `xcuf.dialects`.\n\n{_LEGEND}\n"
+    yield "## Types and attributes\n\n| Name | Class | Meaning |\n|---|---|---|"
+    yield from map(_attribute, sorted(dialect.attributes, key=lambda attribute: attribute.name))
+    yield "\n## Ops\n"
+    if stock := ", ".join(f"`{op.name}`" for op in ops if not _is_ours(op)):
+        yield textwrap.fill(f"As in xDSL: {stock}.", 100) + "\n"
+    for op in ops:
+        if _is_ours(op) and issubclass(op, IRDLOperation):
+            yield from _op(op)
+
+
+def pages() -> dict[str, str]:
+    """The text of each page, by its file name."""
+    return {f"{name}.md": "\n".join(_page(name)) for name in _DIALECTS}
+
+
+if __name__ == "__main__":
+    for file, text in pages().items():
+        (Path(sys.argv[1]) / file).write_text(text)
