@@ -20,6 +20,7 @@ class Visibility(Directive):
 
     def write(self, writer: Writer) -> None:
         if (visibility := writer.take("sym_visibility")) is not None:
+            writer.require(visibility.data in ("private", "public", "nested"))
             writer.text(visibility.data)
 
 

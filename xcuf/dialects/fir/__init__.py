@@ -7,7 +7,9 @@ from xcuf.dialects.fir.attributes import *
 from xcuf.dialects.fir.boxes import *
 from xcuf.dialects.fir.concurrent import *
 from xcuf.dialects.fir.control import *
+from xcuf.dialects.fir.inquiries import *
 from xcuf.dialects.fir.memory import *
+from xcuf.dialects.fir.packing import *
 from xcuf.dialects.fir.queries import *
 from xcuf.dialects.fir.records import *
 from xcuf.dialects.fir.select import *

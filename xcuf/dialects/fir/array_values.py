@@ -1,5 +1,6 @@
 """Arrays as values, with copy-in and copy-out semantics."""
 
+from abc import ABC
 from collections.abc import Sequence
 
 from xdsl.ir import SSAValue
@@ -53,16 +54,10 @@ def _check_indices(sequence: SSAValue, indices: Sequence[SSAValue]) -> None:
     check(len(indices) >= (rank_of(sequence.type) or 0), "number of indices != dimension of array")
 
 
-@op_definition
-class ArrayFetchOp(IRDLOperation):
-    """An element of an array value."""
-
-    name = "fir.array_fetch"
-
+class _ElementOp(IRDLOperation, ABC):
     sequence = operand_def(SequenceType)
     indices = var_operand_def(AnyCoordinate)
     typeparams = var_operand_def(AnyInteger)
-    element = result_def()
 
     irdl_options = SEGMENTS
     traits = traits_def(NoMemoryEffect())
@@ -73,6 +68,15 @@ class ArrayFetchOp(IRDLOperation):
 
     def verify_(self) -> None:
         _check_indices(self.sequence, self.indices)
+
+
+@op_definition
+class ArrayFetchOp(_ElementOp):
+    """An element of an array value."""
+
+    name = "fir.array_fetch"
+
+    element = result_def()
 
 
 @op_definition
@@ -99,48 +103,22 @@ class ArrayUpdateOp(IRDLOperation):
 
 
 @op_definition
-class ArrayModifyOp(IRDLOperation):
+class ArrayModifyOp(_ElementOp):
     """The address of an element to assign to, and the array value after that."""
 
     name = "fir.array_modify"
 
-    sequence = operand_def(SequenceType)
-    indices = var_operand_def(AnyCoordinate)
-    typeparams = var_operand_def(AnyInteger)
     result_0 = result_def(ReferenceType)
     result_1 = result_def(SequenceType)
 
-    irdl_options = SEGMENTS
-    traits = traits_def(NoMemoryEffect())
-    assembly_format = """
-        $sequence `,` $indices (`typeparams` $typeparams^)? attr-dict `:`
-        functional-type(operands, results)
-    """
-
-    def verify_(self) -> None:
-        _check_indices(self.sequence, self.indices)
-
 
 @op_definition
-class ArrayAccessOp(IRDLOperation):
+class ArrayAccessOp(_ElementOp):
     """The address of an element of an array value."""
 
     name = "fir.array_access"
 
-    sequence = operand_def(SequenceType)
-    indices = var_operand_def(AnyCoordinate)
-    typeparams = var_operand_def(AnyInteger)
     element = result_def(ReferenceType)
-
-    irdl_options = SEGMENTS
-    traits = traits_def(NoMemoryEffect())
-    assembly_format = """
-        $sequence `,` $indices (`typeparams` $typeparams^)? attr-dict `:`
-        functional-type(operands, results)
-    """
-
-    def verify_(self) -> None:
-        _check_indices(self.sequence, self.indices)
 
 
 @op_definition

@@ -331,42 +331,8 @@ class PrefetchOp(IRDLOperation):
     assembly_format = "$memref custom<PrefetchKind>() `:` type($memref)"
 
 
-def check_declaration(
-    memref: SSAValue, shape: SSAValue | None, typeparams: Sequence[SSAValue]
-) -> None:
-    """The rules that `fir.declare` and `hlfir.declare` share."""
-    element, rank = element_type(memref.type), rank_of(memref.type)
-    boxed = is_box(dereference(memref.type))
-    if isinstance(element, CharacterType):
-        check(len(typeparams) <= 1, "of character entity must have at most one length parameter")
-        check(
-            typeparams or boxed,
-            "must be provided exactly one type parameter when its base is a character that is"
-            " not a box",
-        )
-    elif not isinstance(element, RecordType):
-        check(
-            not typeparams,
-            "of numeric, logical, or assumed type entity must not have length parameters",
-        )
-    if shape is not None:
-        check(shape_rank(shape) == rank, "has conflicting shape and base operand ranks")
-        check(
-            boxed or not isinstance(shape.type, ShiftType),
-            "of array entity with a raw address base must have a shape operand that is a shape"
-            " or shapeshift",
-        )
-    else:
-        check(
-            boxed or rank == 0, "of array entity with a raw address base must have a shape operand"
-        )
-
-
-@op_definition
-class DeclareOp(IRDLOperation):
-    """Ties an address to a Fortran variable: its name, shape, lengths and attributes."""
-
-    name = "fir.declare"
+class DeclarationOp(IRDLOperation, ABC):
+    """The fields and rules that `fir.declare` and `hlfir.declare` share."""
 
     memref = operand_def(AnyRefOrBox)
     shape = opt_operand_def(AnyShapeOrShift)
@@ -378,19 +344,56 @@ class DeclareOp(IRDLOperation):
     fortran_attrs = opt_prop_def(FortranVariableFlagsAttr)
     data_attr = opt_prop_def(DataAttributeAttr)
     dummy_arg_no = opt_prop_def(IntegerAttr)
-    result = result_def(AnyRefOrBox)
 
     irdl_options = SEGMENTS
     traits = traits_def(NoMemoryEffect())
+
+    def verify_(self) -> None:
+        memref, shape, typeparams = self.memref, self.shape, self.typeparams
+        element, rank = element_type(memref.type), rank_of(memref.type)
+        boxed = is_box(dereference(memref.type))
+        if isinstance(element, CharacterType):
+            check(
+                len(typeparams) <= 1, "of character entity must have at most one length parameter"
+            )
+            check(
+                typeparams or boxed,
+                "must be provided exactly one type parameter when its base is a character that is"
+                " not a box",
+            )
+        elif not isinstance(element, RecordType):
+            check(
+                not typeparams,
+                "of numeric, logical, or assumed type entity must not have length parameters",
+            )
+        if shape is not None:
+            check(shape_rank(shape) == rank, "has conflicting shape and base operand ranks")
+            check(
+                boxed or not isinstance(shape.type, ShiftType),
+                "of array entity with a raw address base must have a shape operand that is a shape"
+                " or shapeshift",
+            )
+        else:
+            check(
+                boxed or rank == 0,
+                "of array entity with a raw address base must have a shape operand",
+            )
+
+
+@op_definition
+class DeclareOp(DeclarationOp):
+    """Ties an address to a Fortran variable: its name, shape, lengths and attributes."""
+
+    name = "fir.declare"
+
+    result = result_def(AnyRefOrBox)
+
     assembly_format = """
         $memref (`(` $shape^ `)`)? (`typeparams` $typeparams^)? (`dummy_scope` $dummy_scope^
         (`arg` custom<Integer>($dummy_arg_no, ui32)^)?)? (`storage` `(` $storage^ `[`
         custom<Integer>($storage_offset, ui64) `]` `)`)? attr-dict `:` functional-type(operands,
         results)
     """
-
-    def verify_(self) -> None:
-        check_declaration(self.memref, self.shape, self.typeparams)
 
 
 @op_definition

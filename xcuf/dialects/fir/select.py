@@ -76,6 +76,7 @@ class Cases(Directive):
         writer.require(all(value.type == op.selector.type for value in op.compareArgs))
         writer.hide("case_tags", "target_operand_offsets")
         if isinstance(op, SelectCaseOp):
+            writer.require(op.compare_operand_offsets == _counts(map(_comparands, op.case_tags)))
             writer.hide("compare_operand_offsets")
 
         def case(index: int) -> None:

@@ -26,6 +26,11 @@ class _Wrapper(ParametrizedAttribute, TypeAttribute):
     def __init__(self, type: Attribute) -> None:
         super().__init__(type)
 
+    @classmethod
+    def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
+        with parser.in_angle_brackets():
+            return (parser.parse_type(),)
+
 
 @dataclass(frozen=True, init=False)
 class _MaybeVolatile(ParametrizedAttribute, TypeAttribute):

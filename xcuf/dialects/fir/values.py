@@ -1,7 +1,6 @@
 """Constants, conversions, aggregates and complex arithmetic."""
 
 from abc import ABC
-from collections.abc import Sequence
 
 from xdsl.dialects import builtin
 from xdsl.dialects.arith import FastMathFlagsAttr
@@ -249,7 +248,9 @@ class CustomRangeSubscript(Directive):
         reader.set("coor", DenseIntOrFPElementsAttr.from_list(type, bounds))
 
     def write(self, writer: Writer) -> None:
-        bounds: Sequence[int] = writer.take("coor").get_values()
+        coor: DenseIntElementsAttr = writer.take("coor")
+        bounds = coor.get_values()
+        writer.require(coor.type == TensorType(IndexType(), [len(bounds)]))
         for keyword, part in (("from", bounds[::2]), ("to", bounds[1::2])):
             writer.text(keyword, f"({', '.join(map(str, part))})")
 

@@ -6,7 +6,6 @@ from xdsl.dialects.builtin import (
     I1,
     BoolAttr,
     DenseArrayBase,
-    IntegerAttr,
     StringAttr,
     UnitAttr,
     i1,
@@ -23,51 +22,37 @@ from xdsl.irdl import (
 )
 from xdsl.traits import MemoryFreeEffect, NoMemoryEffect, SameOperandsAndResultType
 
-from xcuf.dialects.cuda.attributes import DataAttributeAttr
 from xcuf.dialects.fir.attributes import FortranVariableFlagsAttr
 from xcuf.dialects.fir.constraints import (
     AnyBox,
     AnyInteger,
     AnyReference,
-    AnyRefOrBox,
     AnyRefOrBoxLike,
     AnyShape,
     AnyShapeOrShift,
     AnyVariable,
 )
-from xcuf.dialects.fir.memory import check_declaration
+from xcuf.dialects.fir.memory import DeclarationOp
 from xcuf.dialects.fir.queries import dereference, element_type, is_box, rank_of
 from xcuf.dialects.fir.records import RecordType
-from xcuf.dialects.fir.types import DummyScopeType, HeapType
+from xcuf.dialects.fir.types import HeapType
 from xcuf.dialects.support.definition import SEGMENTS, op_definition
 from xcuf.dialects.support.elements import Directive
 from xcuf.dialects.support.reader import Reader
-from xcuf.dialects.support.rules import check, integer, ui64
+from xcuf.dialects.support.rules import check, integer
 from xcuf.dialects.support.writer import Writer
 
 
 @op_definition
-class DeclareOp(IRDLOperation):
+class DeclareOp(DeclarationOp):
     """Ties an address to a Fortran variable. Yields it with its bounds, and as the bare address."""
 
     name = "hlfir.declare"
 
-    memref = operand_def(AnyRefOrBox)
-    shape = opt_operand_def(AnyShapeOrShift)
-    typeparams = var_operand_def(AnyInteger)
-    dummy_scope = opt_operand_def(DummyScopeType)
-    storage = opt_operand_def(AnyReference)
-    storage_offset = prop_def(IntegerAttr, default_value=IntegerAttr(0, ui64))
-    uniq_name = prop_def(StringAttr)
-    fortran_attrs = opt_prop_def(FortranVariableFlagsAttr)
-    data_attr = opt_prop_def(DataAttributeAttr)
     skip_rebox = opt_prop_def(UnitAttr)
-    dummy_arg_no = opt_prop_def(IntegerAttr)
     result = result_def(AnyVariable)
     result2 = result_def(AnyRefOrBoxLike)
 
-    irdl_options = SEGMENTS
-    traits = traits_def(NoMemoryEffect())
     assembly_format = """
         $memref (`(` $shape^ `)`)? (`typeparams` $typeparams^)? (`dummy_scope` $dummy_scope^
         (`arg` custom<Integer>($dummy_arg_no, ui32)^)?)? (`storage` `(` $storage^ `[`
@@ -79,7 +64,7 @@ class DeclareOp(IRDLOperation):
         check(
             self.result2.type == self.memref.type, "second result type must match input memref type"
         )
-        check_declaration(self.memref, self.shape, self.typeparams)
+        super().verify_()
 
 
 class DesignatorIndices(Directive):

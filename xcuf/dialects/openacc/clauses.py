@@ -261,6 +261,9 @@ class _RoutineValues(Directive, ABC):
             writer.attributes(pair[0])
             _write_device(writer, pair[1])
 
+        writer.require(
+            all(len(writer.take(f)) == len(writer.take(f"{f}_device_type")) for f in fields)
+        )
         pairs = [
             pair
             for field in fields

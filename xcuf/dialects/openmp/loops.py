@@ -78,7 +78,8 @@ class LoopNest(Directive):
         # MLIR reads `collapse(1)` as no clause, so a 1 stays in the attribute dictionary.
         if integer(cast(LoopNestOp, writer.op).collapse_num_loops) > 1:
             writer.text(f"collapse({integer(writer.take('collapse_num_loops'))})")
-        if sizes := writer.take("tile_sizes"):
+        if cast(LoopNestOp, writer.op).tile_sizes:
+            sizes = writer.take("tile_sizes")
             writer.text(f"tiles({', '.join(map(str, sizes.get_values()))})")
 
 

@@ -90,17 +90,16 @@ def amended(cls: type[OpT]) -> type[OpT]:
 
 def gather(name: str, namespace: Mapping[str, Any], others: Iterable[type] = ()) -> Dialect:
     """The dialect of all the ops, types and attributes in a module that bear its prefix."""
-    classes = {
+    classes: dict[Any, None] = {
         member: None
         for member in (*namespace.values(), *others)
-        if isinstance(member, type)
-        and issubclass(member, Operation | Attribute)
-        and str(getattr(member, "name", "")).startswith(f"{name}.")
+        if isinstance(member, type) and str(getattr(member, "name", "")).startswith(f"{name}.")
     }
+    # `issubclass` is slow on abstract bases with hundreds of subclasses.
     return Dialect(
         name,
-        [member for member in classes if issubclass(member, Operation)],
-        [member for member in classes if issubclass(member, Attribute)],
+        [member for member in classes if Operation in member.__mro__],
+        [member for member in classes if Attribute in member.__mro__],
     )
 
 

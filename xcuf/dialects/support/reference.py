@@ -55,26 +55,30 @@ def _op(op: type[IRDLOperation]) -> Iterator[str]:
         yield f"- Traits: {', '.join(traits)}"
     if op.assembly_format is not None:
         syntax = " ".join([op.name, *op.assembly_format.split()])
-        yield f"\n```\n{textwrap.fill(syntax, 100, subsequent_indent='    ', break_on_hyphens=False)}\n```"
+        lines = textwrap.fill(syntax, 100, subsequent_indent="    ", break_on_hyphens=False)
+        yield f"\n```\n{lines}\n```"
     yield ""
 
 
-def _cases(attribute: Any) -> str:  # noqa: ANN401
-    arguments = [a for base in vars(attribute).get("__orig_bases__", ()) for a in get_args(base)]
+def _cases(attribute: type[Attribute]) -> str:
+    bases: tuple[Any, ...] = getattr(attribute, "__orig_bases__", ())
+    arguments = [a for base in bases for a in get_args(base)]
     enums = [a for a in arguments if isinstance(a, type) and issubclass(a, Enum)]
     return "".join(f" Cases: {', '.join(f'`{case.value}`' for case in enum)}." for enum in enums)
 
 
 def _attribute(attribute: type[Attribute]) -> str:
     sigil = "!" if issubclass(attribute, TypeAttribute) else "#"
-    return f"| `{sigil}{attribute.name}` | `{attribute.__name__}` | {_summary(attribute)}{_cases(attribute)} |"
+    meaning = _summary(attribute) + _cases(attribute)
+    return f"| `{sigil}{attribute.name}` | `{attribute.__name__}` | {meaning} |"
 
 
 def _page(name: str) -> Iterator[str]:
     module = import_module(f"xcuf.dialects.{name}")
     dialect: Dialect = getattr(module, name.upper())
     ops: list[type[Operation]] = sorted(dialect.operations, key=lambda op: op.name)
-    yield f"# The `{name}` dialect\n\n{module.__doc__} Import it from `xcuf.dialects`.\n\n{_LEGEND}\n"
+    yield f"# The `{name}` dialect\n\n{module.__doc__} Import it from `xcuf.dialects`.\n"
+    yield f"{_LEGEND}\n"
     yield "## Types and attributes\n\n| Name | Class | Meaning |\n|---|---|---|"
     yield from map(_attribute, sorted(dialect.attributes, key=lambda attribute: attribute.name))
     yield "\n## Ops\n"
