@@ -46,5 +46,44 @@ XCUF_UNIVERSE = Universe(
             "offload": "dialects.offload:Offload",
         }
     ),
-    all_frontends=_lazy({"fir": "syntax.frontends:FIRFrontend"}),
+    all_passes=_lazy(
+        {
+            "xcuf-lower": "transforms.pipeline:LowerPass",
+            "lower-hlfir-declare": "transforms.lower_hlfir_declare:LowerHLFIRDeclarePass",
+            "offload-collect-device-code": "transforms.collect_device_code:CollectDeviceCodePass",
+            "convert-cuf-to-offload": "transforms.cuf_to_offload:ConvertCufToOffloadPass",
+            "convert-acc-to-offload": "transforms.acc_to_offload:ConvertAccToOffloadPass",
+            "convert-omp-to-offload": "transforms.omp_to_offload:ConvertOmpToOffloadPass",
+            "offload-outline": "transforms.outline:OutlinePass",
+            "convert-offload-to-llvm": "transforms.host.offload_to_llvm:ConvertOffloadToLLVMPass",
+            "offload-lower-directives": "transforms.host.passes:LowerDirectivesPass",
+            "offload-check-host": "transforms.check_lowered:CheckLoweredPass",
+            "convert-device-to-llvm": "transforms.fir_to_llvm:ConvertDeviceToLLVMPass",
+            "offload-link": "transforms.link:LinkPass",
+            "offload-expand-gang-reductions": (
+                "transforms.schedule.gang_reductions:ExpandGangReductionsPass"
+            ),
+            "offload-schedule-cpu": "transforms.schedule.cpu:ScheduleCPUPass",
+            "offload-schedule-gpu": "transforms.schedule.gpu:ScheduleGPUPass",
+            "convert-cuf-to-llvm": "transforms.host.passes:ConvertCufToLLVMPass",
+            "convert-acc-to-llvm": "transforms.host.passes:ConvertAccToLLVMPass",
+            "convert-omp-to-llvm": "transforms.host.passes:ConvertOmpToLLVMPass",
+        }
+    ),
+    all_targets=_lazy(
+        {
+            "ptx": "backend.targets:PTXTarget",
+            "cpu-llvm": "backend.targets:CPUTarget",
+            "host-llvm": "driver.plugin:HostLLVMTarget",
+        }
+    ),
+    all_frontends=_lazy(
+        {
+            "fir": "syntax.frontends:FIRFrontend",
+            "f90": "driver.plugin:FortranFrontend",
+            "F90": "driver.plugin:PreprocessedFortranFrontend",
+            "cuf": "driver.plugin:CudaFortranFrontend",
+            "CUF": "driver.plugin:PreprocessedCudaFortranFrontend",
+        }
+    ),
 )

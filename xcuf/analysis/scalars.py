@@ -1,0 +1,149 @@
+"""How the iterations of a loop use each scalar variable that is declared outside it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+
+from xdsl.dialects import scf
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from xcuf.analysis.reductions import Operator, reduction_operator
+from xcuf.analysis.structure import (
+    ancestors,
+    is_defined_in,
+    is_inside,
+    reverse_postorder,
+    successors,
+    users,
+)
+from xcuf.analysis.variables import Access, Variable, accesses_in, accesses_of, variable_of
+from xcuf.dialects import fir
+
+
+class Use(Enum):
+    PRIVATE = auto()
+    """Always assigned before it is read."""
+    UNREAD = auto()
+    """Assigned, and never read."""
+    REDUCTION = auto()
+    ARGUMENT = auto()
+    """Passed to a procedure, which may assign it, but not assigned here."""
+    CONDITIONAL = auto()
+    """Read after an assignment that may have been skipped."""
+    CARRIED = auto()
+    """Read before it is assigned, so an iteration sees the one before."""
+
+
+@dataclass(frozen=True)
+class ScalarUse:
+    use: Use
+    always_assigned: bool
+    operator: Operator | None = None
+
+
+class Assignments:
+    """Finds the reads in a region that may see a value from before it."""
+
+    def __init__(self, code: Region | Sequence[Operation]) -> None:
+        self.exposed: dict[SSAValue, list[Access]] = defaultdict(list)
+        self.at_end = frozenset[SSAValue]()
+        """The variables that every path assigns."""
+        if isinstance(code, Region):
+            self.at_end = self._region(code, self.at_end)
+        else:
+            self.at_end = reduce(lambda assigned, op: self._op(op, assigned), code, self.at_end)
+
+    def _region(self, region: Region, assigned: frozenset[SSAValue]) -> frozenset[SSAValue]:
+        if region.first_block is None:
+            return assigned
+        # Going round a loop only adds assignments, so back edges can be left out.
+        entering: dict[Block, frozenset[SSAValue]] = {region.first_block: assigned}
+        leaving: list[frozenset[SSAValue]] = []
+        for block in reverse_postorder(region.first_block):
+            state = entering[block]
+            for op in block.ops:
+                state = self._op(op, state)
+            for successor in successors(block):
+                entering[successor] = entering.get(successor, state) & state
+            if not successors(block) and not isinstance(block.last_op, fir.UnreachableOp):
+                leaving.append(state)
+        return frozenset[SSAValue].intersection(*leaving) if leaving else assigned
+
+    def _op(self, op: Operation, assigned: frozenset[SSAValue]) -> frozenset[SSAValue]:
+        for access in accesses_of(op):
+            variable = variable_of(access.address)
+            if access.reads and variable not in assigned:
+                self.exposed[variable].append(access)
+            if not access.reads and access.address is variable:
+                assigned |= {variable}
+        after = [self._region(region, assigned) for region in op.regions]
+        runs_one_region = isinstance(op, fir.IfOp | scf.IfOp | scf.ExecuteRegionOp)
+        return frozenset[SSAValue].intersection(*after) if runs_one_region else assigned
+
+
+def _use(accesses: list[Access], exposed: list[Access]) -> Use:
+    if not any(access.reads for access in accesses):
+        return Use.UNREAD
+    if not exposed:
+        return Use.PRIVATE
+    if all(access.reads for access in accesses):
+        only_calls = all(isinstance(a.op, fir.CallOp) for a in accesses if a.writes)
+        return Use.ARGUMENT if only_calls else Use.CARRIED
+    return Use.CONDITIONAL if accesses[0].writes else Use.CARRIED
+
+
+def written_scalars(loop: Operation) -> dict[SSAValue, ScalarUse]:
+    """The outer scalar variables that the loop's body may write, with how it uses each."""
+    by_variable: dict[SSAValue, list[Access]] = defaultdict(list)
+    for access in accesses_in(loop):
+        by_variable[variable_of(access.address)].append(access)
+    assignments = Assignments(loop.regions[0])
+    found: dict[SSAValue, ScalarUse] = {}
+    for variable, accesses in by_variable.items():
+        if not Variable(variable).is_scalar or is_defined_in(variable, loop):
+            continue
+        if not any(access.writes for access in accesses):
+            continue
+        use = _use(accesses, assignments.exposed[variable])
+        operator = reduction_operator(accesses) if use is Use.CARRIED else None
+        always = variable in assignments.at_end
+        found[variable] = ScalarUse(Use.REDUCTION if operator else use, always, operator)
+    return found
+
+
+def _is_covered(read: Operation, variable: SSAValue, after: Operation) -> bool:
+    """Whether every path from `after` to the read assigns the variable."""
+    for at in (read, *ancestors(read)):
+        if at is after or is_inside(after, at):
+            return False
+        op = at.prev_op
+        while op is not None and op is not after and not is_inside(after, op):
+            if isinstance(op, fir.StoreOp) and op.memref is variable:
+                return True
+            op = op.prev_op
+        if op is not None:
+            return False
+    return False
+
+
+def is_read_after(variable: SSAValue, op: Operation, within: Operation | None = None) -> bool:
+    """Whether code outside `op`, but `within` a scope, may see what it leaves in a scalar."""
+    facts = Variable(variable)
+    is_local = isinstance(facts.source, fir.AllocaOp) and facts.origin is variable
+    if within is None and (not is_local or facts.has("target", "internal_assoc")):
+        return True
+    return any(
+        not isinstance(user, fir.LoadOp) or not _is_covered(user, variable, op)
+        for user in users(variable)
+        if not (user is op or is_inside(user, op) or _only_names(user, variable))
+        and (within is None or is_inside(user, within))
+    )
+
+
+def _only_names(user: Operation, variable: SSAValue) -> bool:
+    """Whether an op assigns the variable, or makes a private copy without its value."""
+    if isinstance(user, fir.StoreOp):
+        return user.memref is variable
+    return user.name == "acc.private"

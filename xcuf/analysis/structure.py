@@ -1,0 +1,127 @@
+"""Where ops stand in relation to each other, and the order of blocks."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from xdsl.dialects import arith
+from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.traits import IsTerminator, is_side_effect_free
+from xdsl.utils.hints import isa
+
+from xcuf.dialects import fir, llvm
+
+OpT = TypeVar("OpT", bound=Operation)
+
+
+def ops_in(scope: Operation | Region | Block, kind: type[OpT] | tuple[type[OpT], ...]) -> list[OpT]:
+    """The ops of a kind, outer ones first. The result is a list, so the caller may change the IR."""
+    return [op for op in scope.walk() if isinstance(op, kind)]
+
+
+def ancestors(op: Operation) -> Iterator[Operation]:
+    while (parent := op.parent_op()) is not None:
+        yield (op := parent)
+
+
+def enclosing(op: Operation, kind: type[OpT] | tuple[type[OpT], ...]) -> OpT | None:
+    return next((parent for parent in ancestors(op) if isinstance(parent, kind)), None)
+
+
+def is_inside(op: Operation, scope: Operation) -> bool:
+    return any(parent is scope for parent in ancestors(op))
+
+
+def is_defined_in(value: SSAValue, scope: Operation) -> bool:
+    owner = value.owner
+    if isinstance(owner, Operation):
+        return is_inside(owner, scope)
+    parent = owner.parent_op()
+    return parent is not None and (parent is scope or is_inside(parent, scope))
+
+
+def ops_inside(scope: Operation) -> Iterator[Operation]:
+    for region in scope.regions:
+        yield from region.walk()
+
+
+def captures(scope: Operation) -> list[SSAValue]:
+    """The values that an op's regions use and do not define, in order of first use."""
+    inner = list(ops_inside(scope))
+    defined: set[SSAValue] = {result for op in inner for result in op.results}
+    defined.update(argument for block in scope.walk_blocks() for argument in block.args)
+    return list(dict.fromkeys(v for op in inner for v in op.operands if v not in defined))
+
+
+def users(value: SSAValue) -> list[Operation]:
+    return list(dict.fromkeys(use.operation for use in value.uses))
+
+
+def is_terminator(op: Operation) -> bool:
+    return op.has_trait(IsTerminator)
+
+
+def is_pure(op: Operation) -> bool:
+    """Whether an op only computes values from its operands, so that it can be repeated or moved."""
+    if isinstance(op, fir.IfOp):
+        return all(is_terminator(inner) or is_pure(inner) for inner in ops_inside(op))
+    if op.regions or not op.results:
+        return False
+    if isinstance(op, llvm.CallIntrinsicOp):
+        return op.intrin.data.startswith(_PURE_INTRINSICS)
+    if (pure := _pure_kinds.get(type(op))) is None:
+        pure = _pure_kinds[type(op)] = op.name not in _LLVM_EFFECTS and (
+            op.name.startswith(("arith.", "math.", "complex.", "llvm."))
+            or isinstance(op, fir.DeclareOp | fir.DummyScopeOp | fir.EmboxOp | fir.ReboxOp)
+            or is_side_effect_free(op)
+        )
+    return pure
+
+
+_pure_kinds: dict[type[Operation], bool] = {}
+_LLVM_EFFECTS = {
+    f"llvm.{name}"
+    for name in ("alloca", "atomicrmw", "call", "cmpxchg", "inline_asm", "intr.stacksave", "load")
+}
+_PURE_INTRINSICS = (
+    *(f"llvm.nvvm.read.ptx.sreg.{name}" for name in ("tid", "ntid", "ctaid", "nctaid")),
+    *(f"llvm.{name}" for name in ("abs", "ceil", "copysign", "ct", "fabs", "floor", "fma")),
+    *(f"llvm.{name}" for name in ("max", "min", "round", "smax", "smin", "sqrt", "trunc", "um")),
+)
+
+
+def constant_int(value: SSAValue) -> int | None:
+    """The value of an integer constant, seen through conversions between integers."""
+    op = value.owner
+    if isinstance(op, arith.ConstantOp | llvm.ConstantOp):
+        return op.value.value.data if isa(op.value, IntegerAttr) else None
+    if not isinstance(op, arith.IndexCastOp | fir.ConvertOp):
+        return None
+    width = min(_width(op.operands[0]), _width(value))
+    number = constant_int(op.operands[0]) if width > 1 else None
+    return number if number is not None and abs(number) < 1 << (width - 1) else None
+
+
+def _width(value: SSAValue) -> int:
+    type = value.type
+    return type.bitwidth if isinstance(type, IntegerType) else 64 * isinstance(type, IndexType)
+
+
+def successors(block: Block) -> list[Block]:
+    return [] if block.last_op is None else list(block.last_op.successors)
+
+
+def reverse_postorder(entry: Block) -> list[Block]:
+    """The blocks that can be reached, each after the blocks that dominate it."""
+    seen = {entry}
+    order: list[Block] = []
+    stack = [(entry, successors(entry))]
+    while stack:
+        block, pending = stack[-1]
+        if not pending:
+            order.append(block)
+            stack.pop()
+        elif (successor := pending.pop()) not in seen:
+            seen.add(successor)
+            stack.append((successor, successors(successor)))
+    return order[::-1]

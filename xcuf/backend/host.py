@@ -1,0 +1,27 @@
+"""The host part of a lowered module, which goes to flang if it holds Fortran and else to llvmlite."""
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+
+from xcuf.dialects import gpu
+from xcuf.transforms.fir_to_llvm import lower_host_functions
+from xcuf.transforms.support.rewriting import erase
+from xcuf.transforms.support.symbols import host_ops
+
+_FLANG_DIALECTS = ("fir.", "hlfir.", "omp.")
+
+
+def remove_device_code(module: ModuleOp) -> None:
+    for op in [op for op in module.ops if isinstance(op, gpu.ModuleOp | gpu.BinaryOp)]:
+        erase(op)
+    module.attributes.pop("gpu.container_module", None)
+
+
+def needs_flang(module: ModuleOp) -> bool:
+    return any(op.name.startswith(_FLANG_DIALECTS) for op in host_ops(module))
+
+
+def llvm_ops(module: ModuleOp) -> list[Operation]:
+    """The ops of a module that needs no flang, all in the LLVM dialect."""
+    lower_host_functions(module)
+    return list(module.ops)

@@ -1,0 +1,67 @@
+"""The object that the link step adds to a program: its PTX, its CPU kernels, and a table of both."""
+
+from collections.abc import Callable
+
+from xdsl.dialects.builtin import ModuleOp, i32
+from xdsl.ir import SSAValue
+
+from xcuf.analysis import types
+from xcuf.backend import cpu
+from xcuf.backend.nvptx import emit_ptx, ptx_name
+from xcuf.runtime.abi import IMAGE_MAGIC
+from xcuf.transforms.outline.registration import IMAGE
+from xcuf.transforms.schedule.common import kernels_of
+from xcuf.transforms.schedule.cpu.entries import entry_name
+from xcuf.transforms.schedule.cpu.environment import variables_of
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.symbols import CPU_MODULE, Record, Symbols, body_of, find_module
+
+
+def emit_image(module: ModuleOp, arch: str) -> bytes:
+    """`module` holds the two scheduled device modules."""
+    for_gpu, for_cpu = find_module(module), find_module(module, CPU_MODULE)
+    assert for_gpu is not None and for_cpu is not None
+    symbols, kernels, variables = Symbols(for_cpu), kernels_of(for_gpu), variables_of(for_gpu)
+
+    def names(e: Emitter, name: str) -> list[SSAValue]:
+        return [symbols.string(e, text, module) for text in (name, ptx_name(name))]
+
+    def kernel_row(e: Emitter, n: int) -> list[SSAValue]:
+        name = kernels[n].sym_name.data
+        numbers = (
+            marks.number(kernels[n], marks.FLAGS),
+            marks.number(symbols.table[name], marks.COST),
+        )
+        return [
+            *names(e, name),
+            e.address_of(entry_name(name)),
+            *(e.const(x or 0, i32) for x in numbers),
+        ]
+
+    def table(struct: str, count: int, row: Callable[[Emitter, int], list[SSAValue]]) -> str:
+        entry = Record.type_of(struct)
+        type = types.array(count, entry)
+        symbols.constant(
+            struct,
+            type,
+            module,
+            lambda e: e.aggregate(type, [e.aggregate(entry, row(e, n)) for n in range(count)]),
+        )
+        return struct
+
+    def image(e: Emitter) -> SSAValue:
+        fields = [
+            e.const(IMAGE_MAGIC),
+            symbols.string(e, emit_ptx(for_gpu, arch), module, "xcuf_ptx"),
+            e.address_of(table("xcuf_kernel_info", len(kernels), kernel_row)),
+            e.address_of(
+                table("xcuf_variable_info", len(variables), lambda e, n: names(e, variables[n]))
+            ),
+            e.const(len(kernels), i32),
+            e.const(len(variables), i32),
+        ]
+        return e.aggregate(Record.type_of("xcuf_image"), fields)
+
+    symbols.constant(IMAGE, Record.type_of("xcuf_image"), module, image)
+    return cpu.emit_object(cpu.device_module(list(body_of(for_cpu).ops), {IMAGE}))

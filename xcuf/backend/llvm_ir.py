@@ -1,0 +1,108 @@
+"""
+A module of the LLVM dialect, as text for llvmlite. xDSL's own converter has no place for more
+ops, and none for atomics, address spaces or kernels.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation
+from xdsl.utils.hints import isa
+
+from xcuf.analysis.types import LayoutError
+from xcuf.backend.constants import attribute_text, initializer_text, quoted, type_text
+from xcuf.backend.instructions import FunctionWriter
+from xcuf.diagnostics import string_attribute, unsupported
+from xcuf.dialects import llvm
+from xcuf.transforms.support import marks
+
+
+@dataclass
+class ModuleWriter:
+    """Writes host and CPU code. The GPU's writer changes what differs."""
+
+    def name(self, symbol: str) -> str:
+        return symbol
+
+    def symbol(self, name: str) -> str:
+        return "@" + quoted(self.name(name).encode(errors="surrogateescape"))
+
+    def linkage(self, op: llvm.FuncOp | llvm.GlobalOp) -> str:
+        return op.linkage.linkage.data
+
+    def convention(self, function: llvm.FuncOp) -> str:
+        return ""
+
+    def function_attributes(self, function: llvm.FuncOp) -> list[str]:
+        words = ["nounwind", *["alwaysinline"] * (marks.INLINE in function.attributes)]
+        if (processor := string_attribute(function, marks.PROCESSOR)) is not None:
+            words.append(f'"target-cpu"="{processor}"')
+        return words
+
+    def initial_value(self, op: llvm.GlobalOp) -> str | None:
+        if op.value is not None:
+            return attribute_text(op.value, op.global_type)
+        if op.body.blocks:
+            assert (end := op.body.block.last_op) is not None
+            return initializer_text(end.operands[0], self.symbol)
+        return None if self.linkage(op) in ("external", "extern_weak") else "undef"
+
+    def _global(self, op: llvm.GlobalOp) -> str:
+        value, linkage = self.initial_value(op), self.linkage(op)
+        words = [] if linkage == "external" and value is not None else [linkage]
+        words += [f"addrspace({op.addr_space.value.data})"] * bool(op.addr_space.value.data)
+        words += ["externally_initialized"] * (marks.VARIABLE in op.attributes)
+        words += [
+            "global" if op.constant is None else "constant",
+            type_text(op.global_type),
+            value or "",
+        ]
+        text = f"{self.symbol(op.sym_name.data)} = {' '.join(words)}"
+        if op.section is not None:
+            text += f", section {quoted(op.section.data.encode())}"
+        return (
+            f"{text}, align {op.alignment.value.data}" if isa(op.alignment, IntegerAttr) else text
+        )
+
+    def _function(self, op: llvm.FuncOp) -> Iterator[str]:
+        writer, signature = FunctionWriter(op, self.symbol), op.function_type
+        parameters = [type_text(type) for type in signature.inputs]
+        for n, given in enumerate(op.arg_attrs or ()):
+            parameters[n] += " noalias" * (marks.NOALIAS in given.data)
+        for n, argument in enumerate(op.body.blocks[0].args if op.body.blocks else ()):
+            parameters[n] += f" {writer.name(argument)}"
+        parameters += ["..."] * signature.is_variadic
+        head = f"{type_text(signature.output)} {self.symbol(op.sym_name.data)}({', '.join(parameters)})"
+        if not op.body.blocks:
+            yield f"declare {head} {' '.join(self.declaration_attributes(op))}"
+            return
+        yield f"define {self.linkage(op)} {self.convention(op)} {head} {' '.join(self.function_attributes(op))} {{"
+        yield from writer.lines()
+        yield "}"
+
+    def declaration_attributes(self, function: llvm.FuncOp) -> list[str]:
+        return []
+
+    def write(self, ops: Iterable[Operation]) -> str:
+        lines: list[str] = []
+        constructors: list[str] = []
+        for op in ops:
+            try:
+                if isinstance(op, llvm.GlobalOp):
+                    lines.append(self._global(op))
+                elif isinstance(op, llvm.FuncOp):
+                    lines += self._function(op)
+                elif isinstance(op, llvm.GlobalCtorsOp):
+                    constructors += [
+                        f"{{i32, ptr, ptr}} {{i32 {priority.value.data}, ptr {self.symbol(name.string_value())}, ptr null}}"
+                        for name, priority in zip(op.ctors, op.priorities, strict=True)
+                    ]
+                else:
+                    raise unsupported(op, f"'{op.name}' in code that flang does not compile")
+            except LayoutError as error:
+                raise unsupported(op, str(error)) from None
+        if constructors:
+            table = f"[{len(constructors)} x {{i32, ptr, ptr}}] [{', '.join(constructors)}]"
+            lines.append(f"@llvm.global_ctors = appending global {table}")
+        return "\n".join(lines) + "\n"

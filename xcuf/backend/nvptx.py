@@ -1,0 +1,77 @@
+"""PTX for NVIDIA's GPUs."""
+
+import re
+from pathlib import Path
+
+from cuda.pathfinder import find_bitcode_lib
+from llvmlite import binding
+from xdsl.ir import Operation
+
+from xcuf.backend.llvm_ir import ModuleWriter
+from xcuf.backend.machine import load, optimise, target_machine
+from xcuf.dialects import llvm
+from xcuf.transforms.schedule.common import kernels_of
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.symbols import body_of
+
+DEFAULT_ARCH = "sm_70"
+"""The driver compiles PTX for Volta for every later card too."""
+ARCHITECTURES = tuple(f"sm_{n}" for n in (70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 120, 121))
+_SMALL_PARAMETER_SPACE = 4096
+
+
+def ptx_name(symbol: str) -> str:
+    """PTX allows few characters in a name. `$` marks the others, by their code."""
+    return re.sub(r"[^A-Za-z0-9_]|^[0-9]", lambda match: f"${ord(match[0]):x}$", symbol)
+
+
+class _Writer(ModuleWriter):
+    def name(self, symbol: str) -> str:
+        return ptx_name(symbol)
+
+    def linkage(self, op: llvm.FuncOp | llvm.GlobalOp) -> str:
+        is_helper = isinstance(op, llvm.FuncOp) and marks.KERNEL not in op.attributes
+        return "internal" if is_helper or super().linkage(op) == "linkonce" else super().linkage(op)
+
+    def convention(self, function: llvm.FuncOp) -> str:
+        return "ptx_kernel" if marks.KERNEL in function.attributes else ""
+
+    def function_attributes(self, function: llvm.FuncOp) -> list[str]:
+        bounds = {
+            mark: marks.number(function, mark) for mark in (marks.MAX_THREADS, marks.MIN_BLOCKS)
+        }
+        return ["convergent", "nounwind", *(f'"{mark}"="{n}"' for mark, n in bounds.items() if n)]
+
+    def initial_value(self, op: llvm.GlobalOp) -> str | None:
+        return "zeroinitializer" if marks.VARIABLE in op.attributes else super().initial_value(op)
+
+
+def _link_libdevice(module: binding.ModuleRef) -> None:
+    if not any(f.is_declaration and f.name.startswith("__nv_") for f in module.functions):
+        return
+    library = binding.parse_bitcode(Path(find_bitcode_lib("device")).read_bytes())
+    library.triple, library.data_layout = module.triple, module.data_layout
+    for function in library.functions:
+        if not function.is_declaration:
+            function.linkage = "linkonce_odr"  # only what is called comes along
+    module.link_in(library)
+    for function in module.functions:
+        if function.linkage.name == "linkonce_odr":
+            function.linkage = "internal"
+
+
+def emit_ptx(module: Operation | None, arch: str = DEFAULT_ARCH) -> str:
+    """PTX for a device module that has its GPU schedule."""
+    ops = [] if module is None else list(body_of(module).ops)
+    kernels = [] if module is None else kernels_of(module)
+    widest = max((len(kernel.function_type.inputs) for kernel in kernels), default=0)
+    # LLVM takes the oldest PTX version that the architecture has, unless it is told of a later one.
+    oldest = "+ptx81" if 8 * widest > _SMALL_PARAMETER_SPACE else "+ptx70"
+    is_recent = ARCHITECTURES.index(arch) >= ARCHITECTURES.index(
+        "sm_100" if oldest == "+ptx81" else "sm_86"
+    )
+    machine = target_machine("nvptx64-nvidia-cuda", arch, "" if is_recent else oldest)
+    code = load(_Writer().write(ops), machine)
+    _link_libdevice(code)
+    optimise(code, machine, vectorise=False)
+    return machine.emit_assembly(code)

@@ -1,0 +1,76 @@
+"""
+Picks from flang's output the few top-level ops that xcuf must see. The rest, which is most of a
+large program and all of its type tables, stays text and goes back to flang untouched.
+"""
+
+import re
+from dataclasses import dataclass
+
+_TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
+_NAME = re.compile(r'sym_name = "([^"]*)"')
+_REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')
+_OURS = re.compile(
+    r'"(?:cuf\.|acc\.|omp\.target|omp\.declare_mapper)|#cuf\.cuda|acc\.(?:routine_info|declare)|omp\.declare_target'
+)
+_DEVICE_PROCEDURE = re.compile(r"cuf\.proc_attr|acc\.routine_info|omp\.declare_target")
+_COMPUTE = re.compile(
+    r'^( +)(?:%\S+ = )?"(?:cuf\.kernel|acc\.(?:parallel|serial|kernels)|omp\.target)".*\n(?:\1[ ^].*\n)*',
+    re.M,
+)
+_RECIPE = re.compile(r'  "(?:omp|acc)\.|  "fir\.(?:local|declare_reduction)"')
+
+
+def _references(text: str) -> list[str]:
+    return [quoted or bare for quoted, bare in _REFERENCE.findall(text)]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    text: str
+    """A module with the chosen ops."""
+    rest: str
+
+    @staticmethod
+    def of(module: str) -> "Excerpt | None":
+        """None if the module has nothing of the three models. It must be in generic form."""
+        if not _OURS.search(module):
+            return None
+        end = module.rindex("\n})") + 1
+        head, *ops = _TOP_LEVEL.split(module[:end])
+        numbers = {
+            match[1]: n
+            for n, op in enumerate(ops)
+            if (match := _NAME.search(op.partition("\n")[0]))
+        }
+        chosen = {n for n, op in enumerate(ops) if _OURS.search(op) or _RECIPE.match(op)}
+
+        # Device code needs all that it names, and so does what it calls.
+        needed: list[str] = []
+        for op in (ops[n] for n in chosen):
+            is_device_code = _DEVICE_PROCEDURE.search(op) or _RECIPE.match(op)
+            for code in [op] if is_device_code else [match[0] for match in _COMPUTE.finditer(op)]:
+                needed += _references(code)
+            needed += (name for name in _references(op) if _is_data(name, ops, numbers))
+        seen: set[int] = set()
+        for name in needed:
+            if (n := numbers.get(name)) is not None and n not in seen:
+                seen.add(n)
+                needed += _references(ops[n]) if '"func.func"' in ops[n][:16] else ()
+        chosen |= seen
+        picked = "".join(op for n, op in enumerate(ops) if n in chosen)
+        return Excerpt(
+            head + picked + module[end:], "".join(op for n, op in enumerate(ops) if n not in chosen)
+        )
+
+    def rejoin(self, lowered: str) -> str:
+        """The lowered excerpt, in generic form, with the rest of the module."""
+        end = lowered.rindex("\n})") + 1
+        return lowered[:end] + self.rest + lowered[end:]
+
+
+def _is_data(name: str, ops: list[str], numbers: dict[str, int]) -> bool:
+    """Whether this is a constant, which a compute region may take from the code around it."""
+    header = ops[numbers[name]].partition("\n")[0] if name in numbers else ""
+    return (
+        header.startswith('  "fir.global"') and "constant" in header and "type_info" not in header
+    )

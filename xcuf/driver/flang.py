@@ -1,0 +1,94 @@
+"""flang's two halves: from source to FIR, and from FIR to an object."""
+
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from xcuf.driver.errors import ToolError
+from xcuf.driver.options import Options
+from xcuf.driver.runtime import fortran_modules
+from xcuf.driver.tools import require_flang, run
+
+_GENERIC_TEXT = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+_OPENMP = ("-fopenmp-version=52", "-fopenmp-targets=nvptx64-nvidia-cuda")
+_NOISE = re.compile(
+    r"^.*warning: (OpenMP support for version|overriding the module target).*\n", re.M
+)
+_LOCATED = re.compile(r'^(error|warning): loc\((?:fused<.*?>\[)?"(.*?)":(\d+):(\d+).*?\): ', re.M)
+_NOT_IMPLEMENTED = re.compile(
+    r"\S*/flang/lib/\S+:\d+: not yet implemented: (.*)\nLLVM ERROR: aborting"
+)
+
+
+def _tidy(messages: str) -> str:
+    """flang's messages, in the usual `file:line:column: error:` form."""
+    messages = _LOCATED.sub(r"\2:\3:\4: \1: ", _NOISE.sub("", messages))
+    return _NOT_IMPLEMENTED.sub(r"flang 22 has not implemented: \1", messages)
+
+
+@dataclass
+class Flang:
+    """flang, set up for one source file."""
+
+    options: Options
+    source: Path
+
+    @cached_property
+    def _flags(self) -> list[str]:
+        """What flang's own driver would give its compiler. Without these, loops stay scalar."""
+        options = self.options
+        models = ["-fopenmp"] * options.openmp + ["-fopenacc"] * options.openacc
+        plan = run(
+            [require_flang(), "-###", *options.flags, *models, "-c", "-x", "f95", "/dev/null"]
+        )
+        line = next((line for line in plan.stderr.splitlines() if '"-fc1"' in line), None)
+        if line is None or "error: " in plan.stderr:
+            raise ToolError("\n".join(x for x in plan.stderr.splitlines() if "error" in x))
+        words = shlex.split(line)[2:]
+        return [word for word in words[: words.index("-o")] if word != "-emit-obj"]
+
+    def _run(self, arguments: Sequence[str | Path]) -> None:
+        try:
+            messages = _tidy(run([require_flang(), "-fc1", *arguments]).stderr)
+        except ToolError as error:
+            raise ToolError(_tidy(f"{error}\n")) from None
+        # flang goes on after some errors in a directive, with the wrong code.
+        if re.search(r"^(\S.*: )?error: ", messages, re.M):
+            raise ToolError(messages)
+        sys.stderr.write(messages)
+
+    def _source_flags(self) -> list[str]:
+        flags = ["-I", str(fortran_modules())]
+        if self.options.has_cuda(self.source):
+            flags += ["-x", "cuda"]
+        if self.options.openmp:
+            given = any(flag.startswith("-fopenmp-version") for flag in self._flags)
+            flags += [*_OPENMP[given:], "-mmlir", "--enable-delayed-privatization-staging"]
+        return flags
+
+    def emit_ir(self, output: Path, stage: str = "fir", *, generic: bool = True) -> None:
+        """FIR is made as for `-O2` whatever the level, so kernels have loops, not library calls."""
+        level = [] if self.options.optimised or stage != "fir" else ["-O2"]
+        text = [word for flag in _GENERIC_TEXT[not generic :] for word in ("-mmlir", flag)]
+        self._run(
+            [
+                *self._flags,
+                *level,
+                *self._source_flags(),
+                *text,
+                f"-emit-{stage}",
+                self.source,
+                "-o",
+                output,
+            ]
+        )
+
+    def compile_source(self, output: Path, action: str = "-emit-obj") -> None:
+        self._run([*self._flags, "-I", fortran_modules(), action, self.source, "-o", output])
+
+    def compile_ir(self, fir: Path, output: Path, action: str = "-emit-obj") -> None:
+        self._run([*self._flags, action, fir, "-o", output])

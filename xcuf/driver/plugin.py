@@ -1,0 +1,84 @@
+"""The front ends and the target of `xdsl-opt` that run flang."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.utils.frontend import Frontend
+from xdsl.utils.target import Target
+
+from xcuf.driver.errors import DriverError
+from xcuf.driver.flang import Flang
+from xcuf.driver.options import Options
+from xcuf.syntax import parse
+
+
+@dataclass(frozen=True)
+class FortranFrontend(Frontend):
+    """Fortran, as FIR. xDSL picks a front end by the file's ending, so each has a class."""
+
+    name = "f90"
+
+    openacc: bool = False
+    openmp: bool = False
+    cuda: bool = False
+    hlfir: bool = False
+
+    def parse(self, ctx: Context, input: IO[bytes], input_name: str = "input") -> ModuleOp:
+        with tempfile.TemporaryDirectory(prefix="xcuf-") as work:
+            source, fir = Path(input_name), Path(work, "module.fir")
+            if not source.is_file() or source.suffix != f".{self.name}":
+                (source := Path(work, f"{source.stem}.{self.name}")).write_bytes(input.read())
+            options = Options(
+                flags=["-J", work, "-I."], cuda=self.cuda, openacc=self.openacc, openmp=self.openmp
+            )
+            try:
+                Flang(options, source).emit_ir(fir, "hlfir" if self.hlfir else "fir")
+            except DriverError as error:
+                raise SystemExit(str(error)) from None
+            return parse(ctx, fir.read_bytes(), input_name)
+
+
+@dataclass(frozen=True)
+class PreprocessedFortranFrontend(FortranFrontend):
+    name = "F90"
+
+
+@dataclass(frozen=True)
+class CudaFortranFrontend(FortranFrontend):
+    name = "cuf"
+
+
+@dataclass(frozen=True)
+class PreprocessedCudaFortranFrontend(FortranFrontend):
+    name = "CUF"
+
+
+@dataclass(frozen=True)
+class HostLLVMTarget(Target):
+    """LLVM IR of the host code."""
+
+    name = "host-llvm"
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        from xcuf.backend.host import remove_device_code
+        from xcuf.driver.lowering import Unit
+        from xcuf.transforms import pipeline
+
+        pipeline.run(pipeline.COMPILE, ctx, module)
+        remove_device_code(module)
+        unit = Unit(ctx, module)
+        if not unit.needs_flang():
+            output.write(unit.host_code(as_text=True, optimised=False).decode())
+            return
+        with tempfile.TemporaryDirectory(prefix="xcuf-") as work:
+            fir, result = Path(work, "host.fir"), Path(work, "host.ll")
+            fir.write_text(unit.host_text(), "utf-8", "surrogateescape")
+            try:
+                Flang(Options(openmp=True), fir).compile_ir(fir, result, "-emit-llvm")
+            except DriverError as error:
+                raise SystemExit(str(error)) from None
+            output.write(result.read_text())

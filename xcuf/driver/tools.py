@@ -1,0 +1,47 @@
+"""Finding and running flang and the C compiler."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from xcuf.driver.errors import DriverError, ToolError
+
+Word = str | Path
+
+
+def find_flang() -> str | None:
+    """`XCUF_FLANG` names another flang 22 than the one on the path."""
+    return shutil.which(os.environ.get("XCUF_FLANG", "flang-22"))
+
+
+def require_flang() -> str:
+    if (flang := find_flang()) is None:
+        raise DriverError(
+            "Fortran needs flang 22, which was not found: install it with "
+            "'apt-get install flang-22 libomp-22-dev', or name it in XCUF_FLANG"
+        )
+    return flang
+
+
+@cache
+def c_compiler() -> list[str]:
+    command = shlex.split(os.environ.get("CC", "cc"))
+    if shutil.which(command[0]) is None:
+        raise DriverError(f"the runtime needs a C compiler, and '{command[0]}' was not found")
+    return command
+
+
+def run(command: Sequence[Word], cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs a tool, and raises with its own words if it fails."""
+    words = [str(word) for word in command]
+    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, errors="surrogateescape")
+    if done.returncode < 0 or "PLEASE submit a bug report" in done.stderr:
+        summary = done.stderr.partition("PLEASE submit")[0].strip()
+        raise DriverError(f"{Path(words[0]).name} crashed: {shlex.join(words)}\n{summary}".strip())
+    if done.returncode:
+        raise ToolError(done.stderr or done.stdout or f"xcuf: error: {shlex.join(words)} failed")
+    return done

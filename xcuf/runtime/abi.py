@@ -1,0 +1,189 @@
+"""The runtime's interface, as `c/xcuf.h` declares it. A test holds the two together."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum, IntFlag, auto
+
+
+class C(Enum):
+    """The types in the interface, by their size in bytes."""
+
+    I32 = auto()
+    I64 = auto()
+    POINTER = auto()
+
+    @property
+    def size(self) -> int:
+        return 4 if self is C.I32 else 8
+
+
+I32, I64, P = C.I32, C.I64, C.POINTER
+
+
+@dataclass(frozen=True)
+class Signature:
+    parameters: tuple[C, ...]
+    result: C | None = None
+
+
+_DATA = Signature((P, I64, I64, P, I32))
+_DEVICE = Signature((P, I64, I64, I64))
+
+FUNCTIONS = {
+    "xcuf_data_enter": _DATA,
+    "xcuf_data_exit": _DATA,
+    "xcuf_data_update": _DATA,
+    "xcuf_rebase": Signature((P, P, P), P),
+    "xcuf_or_absent": Signature((P,), P),
+    "xcuf_launch": Signature((P, I64, I64, P)),
+    "xcuf_register_variable": Signature((P, P, P, I64, I32)),
+    "xcuf_kernel_fail": Signature((P,)),
+    "xcuf_calloc": Signature((I64,), P),
+    "xcuf_nanoseconds": Signature((), I64),
+    "xcuf_block_next": Signature((P, P), I32),
+    "xcuf_block_exchange": Signature((P, I32)),
+    "xcuf_acc_queue": Signature((P, I64), I64),
+    "__tgt_acc_init": _DEVICE,
+    "__tgt_acc_shutdown": _DEVICE,
+    "__tgt_acc_set_device_num": _DEVICE,
+    "__tgt_acc_set_device_type": Signature((P, I64, I64)),
+    "__tgt_acc_set_default_async": Signature((P, I64)),
+    "__tgt_acc_wait": Signature((P, I64, I64, I32, I32, P, I64), I32),
+    "xcuf_omp_device": Signature((P, I64), I64),
+    "__tgt_target_kernel": Signature((P, I64, I32, I32, P, P), I32),
+    "xcuf_target_on_host": Signature((P, P, P)),
+    "_FortranACUFRegisterModule": Signature((P,), P),
+    "_FortranACUFRegisterFunction": Signature((P, P, P)),
+    "_FortranACUFGetDeviceAddress": Signature((P, P, I32), P),
+    "_FortranACUFMemAlloc": Signature((I64, I32, P, I32), P),
+    "_FortranACUFMemFree": Signature((P, I32, P, I32)),
+    "xcuf_cuf_allocate": Signature((P, P, P, I32, I32, P, P), I32),
+    "xcuf_cuf_deallocate": Signature((P, P, I32, P), I32),
+    "xcuf_cuf_assign": Signature((P, P, P, I32)),
+    "xcuf_cuf_default_stream": Signature((), I64),
+}
+
+MAX_BLOCK = 1024
+
+Field = C | tuple[C, int]
+"""A member of a struct: one value, or an array of them."""
+
+STRUCTS: dict[str, dict[str, Field]] = {
+    "xcuf_map": {
+        "base": P,
+        "descriptor": P,
+        "element_bytes": I64,
+        "bounds": P,
+        "name": P,
+        "rank": I32,
+        "flags": I32,
+        "result": P,
+        "state": (I64, 3),
+    },
+    "xcuf_gang": {
+        "index": (I32, 3),
+        "grid": (I32, 3),
+        "block": (I32, 3),
+        "on_host": I32,
+        "vector_level": I32,
+        "variables": P,
+        "shared": P,
+    },
+    "xcuf_block": {
+        "threads": I64,
+        "at": (I32, MAX_BLOCK),
+        "mask": (I32, MAX_BLOCK),
+        "value": (I64, MAX_BLOCK),
+        "lane": (I32, MAX_BLOCK),
+        "bounds": (I32, MAX_BLOCK),
+        "result": (I64, MAX_BLOCK),
+    },
+    "xcuf_meeting": {"kind": I64, "position": P},
+    "xcuf_kernel_info": {"name": P, "ptx_name": P, "run_gang": P, "flags": I32, "cost": I32},
+    "xcuf_variable_info": {"name": P, "ptx_name": P},
+    "xcuf_image": {
+        "magic": I64,
+        "ptx": P,
+        "kernels": P,
+        "variables": P,
+        "kernel_count": I32,
+        "variable_count": I32,
+    },
+    "xcuf_launch": {
+        "kernel": P,
+        "arguments": P,
+        "argument_count": I64,
+        "grid": (I64, 3),
+        "block": (I64, 3),
+        "trips": (I64, 3),
+        "shared_bytes": I64,
+        "scratch_bytes": I64,
+        "exact": I64,
+    },
+    "xcuf_target_arguments": {
+        "version": I32,
+        "count": I32,
+        "bases": P,
+        "pointers": P,
+        "sizes": P,
+        "types": P,
+        "names": P,
+        "mappers": P,
+        "trip_count": I64,
+        "flags": I64,
+        "teams": (I32, 3),
+        "threads": (I32, 3),
+        "shared_bytes": I32,
+        "trips": (I64, 3),
+        "scratch_bytes": I64,
+    },
+}
+
+
+class Device(IntEnum):
+    DEFAULT = -1
+    HOST = -2
+    CUDA = -3
+
+
+class KernelFlag(IntFlag):
+    LANES = auto()
+    WORKERS = auto()
+    SPREAD = auto()
+    TILED = auto()
+    HEAP = auto()
+    RECURSIVE = auto()
+    SCRATCH = auto()
+    PADDED_SHARED = auto()
+
+
+class Meeting(IntEnum):
+    BARRIER = 0
+    BARRIER_AND = auto()
+    BARRIER_OR = auto()
+    BARRIER_COUNT = auto()
+    WARP = auto()
+    ACTIVE = auto()
+    SHUFFLE_INDEX = auto()
+    SHUFFLE_UP = auto()
+    SHUFFLE_DOWN = auto()
+    SHUFFLE_XOR = auto()
+    VOTE_ALL = auto()
+    VOTE_ANY = auto()
+    BALLOT = auto()
+    MATCH_ANY = auto()
+    MATCH_ALL = auto()
+
+
+class VariableFlag(IntFlag):
+    MIRRORED = auto()
+    MANAGED = auto()
+    LINKED = auto()
+
+
+QUEUE_SYNC = -1
+THREAD_DONE = -1
+THREAD_RUNS = -2
+SCRATCH_HEADER = 16
+SCRATCH_ALIGNMENT = 16
+TARGET_EXTENDED = 0x10000
+IMAGE_MAGIC = int.from_bytes(b"\1xcuf", "little")

@@ -1,0 +1,25 @@
+/* CUDA Fortran variables that are not allocatable. */
+#include "present.h"
+
+/* flang's main program calls this. A device starts when it is first used. */
+void _FortranACUFInit(void) {}
+
+void *_FortranACUFMemAlloc(int64_t bytes, int32_t kind, const char *file, int32_t line) {
+  struct site site = {file, line};
+  return xcuf_allocate(site, xcuf_device(site, XCUF_DEVICE_CUDA), (size_t)MAX(bytes, 0),
+                       (enum memory_kind)kind, "a local variable");
+}
+
+void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t line) {
+  struct site site = {file, line};
+  xcuf_free(site, xcuf_device(site, XCUF_DEVICE_CUDA), address, (enum memory_kind)kind);
+}
+
+void *_FortranACUFGetDeviceAddress(void *host, const char *file, int32_t line) {
+  struct device *device = xcuf_device((struct site){file, line}, XCUF_DEVICE_CUDA);
+  pthread_mutex_lock(&device->lock);
+  struct mapping *mapping = xcuf_overlapping(device, host, 1);
+  void *address = mapping ? xcuf_translate(mapping, host) : host;
+  pthread_mutex_unlock(&device->lock);
+  return address;
+}

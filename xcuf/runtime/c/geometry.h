@@ -1,0 +1,18 @@
+/* The shape of a launch: what the program asked for, completed from the loop's trip counts. */
+#ifndef XCUF_GEOMETRY_H
+#define XCUF_GEOMETRY_H
+
+#include "core.h"
+
+struct geometry {
+  int64_t grid[3], block[3];
+};
+
+static inline int64_t xcuf_volume(const int64_t size[3]) { return size[0] * size[1] * size[2]; }
+
+/* Whether CUDA allows the shape. */
+bool xcuf_is_valid_launch(const struct xcuf_launch *);
+struct geometry xcuf_gpu_geometry(struct device *, const struct kernel *, const struct xcuf_launch *);
+struct geometry xcuf_cpu_geometry(const struct kernel *, const struct xcuf_launch *);
+
+#endif

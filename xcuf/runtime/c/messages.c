@@ -1,0 +1,97 @@
+/* Errors and traces, each with the source line that caused it. */
+#define _GNU_SOURCE
+#include "core.h"
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct site xcuf_site(const struct xcuf_ident *ident) {
+  return ident ? (struct site){ident->text, -1} : (struct site){NULL, 0};
+}
+
+/* An ident is read from its end, since a file name may hold semicolons. */
+static void print_ident(const char *text) {
+  const char *field[5], *end = text + strlen(text);
+  for (int i = 0; i < 5; i++) {
+    end = field[i] = memrchr(text, ';', (size_t)(end - text));
+    if (!end || end == text)
+      return;
+  }
+  fprintf(stderr, "%.*s:%d: ", (int)(field[4] - text - 1), text + 1, atoi(field[3] + 1));
+}
+
+static void print(struct site site, const char *label, const char *format, va_list arguments) {
+  flockfile(stderr);
+  fputs("xcuf: ", stderr);
+  if (site.text && site.line < 0)
+    print_ident(site.text);
+  else if (site.text && site.line > 0)
+    fprintf(stderr, "%s:%d: ", site.text, site.line);
+  else if (site.text)
+    fprintf(stderr, "%s: ", site.text);
+  fputs(label, stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
+#define PRINT(site, label, format)                                                                \
+  do {                                                                                            \
+    va_list arguments;                                                                            \
+    va_start(arguments, format);                                                                  \
+    print(site, label, format, arguments);                                                        \
+    va_end(arguments);                                                                            \
+  } while (0)
+
+/* Present only in programs that use flang's runtime. It flushes their Fortran units. */
+extern void _FortranAProgramEndStatement(void) __attribute__((weak));
+
+void xcuf_fail(struct site site, const char *format, ...) {
+  static atomic_flag failing = ATOMIC_FLAG_INIT;
+  while (atomic_flag_test_and_set(&failing))
+    pause();
+  PRINT(site, "error: ", format);
+  /* Exit handlers are skipped: they would wait for a device that has failed. The alarm ends a
+     flush that is stuck behind a PRINT statement in progress. */
+  alarm(5);
+  if (_FortranAProgramEndStatement)
+    _FortranAProgramEndStatement();
+  fflush(NULL);
+  _exit(1);
+}
+
+void xcuf_report(struct site site, const char *format, ...) { PRINT(site, "", format); }
+
+static bool tracing;
+
+__attribute__((constructor)) static void read_trace_setting(void) {
+  const char *setting = getenv("XCUF_TRACE");
+  tracing = setting && *setting && strcmp(setting, "0") != 0;
+}
+
+void xcuf_trace(struct site site, const char *format, ...) {
+  if (tracing)
+    PRINT(site, "", format);
+}
+
+void xcuf_check(struct site site, const char *call, int status) {
+  if (status == CUDA_SUCCESS)
+    return;
+  const char *name = NULL, *text = NULL;
+  xcuf_driver.cuGetErrorName(status, &name);
+  xcuf_driver.cuGetErrorString(status, &text);
+  xcuf_fail(site, "%s failed with %s (%d): %s", call, name ? name : "an unknown error", status,
+            text ? text : "the driver has no description");
+}
+
+void *xcuf_calloc(size_t bytes) {
+  void *memory = calloc(1, MAX(bytes, 1));
+  if (!memory)
+    xcuf_fail((struct site){0}, "out of host memory: %zu bytes wanted", bytes);
+  return memory;
+}
+
+void xcuf_kernel_fail(const char *message) { xcuf_fail((struct site){0}, "%s", message); }

@@ -1,0 +1,77 @@
+/* OpenMP target regions, and the device queries of `omp_lib`, which libomp cannot answer. */
+#define _GNU_SOURCE
+#include "core.h"
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool offload_is(const char *wanted) {
+  const char *setting = getenv("OMP_TARGET_OFFLOAD");
+  return setting && strcasecmp(setting, wanted) == 0;
+}
+
+static int device_count;
+static bool mandatory;
+
+static void read_settings(void) {
+  device_count = offload_is("disabled") ? 0 : xcuf_device_count();
+  mandatory = offload_is("mandatory");
+}
+
+int omp_get_num_devices(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_settings);
+  return device_count;
+}
+
+int omp_get_initial_device(void) { return omp_get_num_devices(); }
+int omp_get_device_num(void) { return omp_get_initial_device(); }
+int omp_is_initial_device(void) { return 1; }
+
+/* The OpenMP library keeps the default device, since each task has its own. */
+int64_t xcuf_omp_device(const struct xcuf_ident *ident, int64_t device) {
+  int count = omp_get_num_devices();
+  if (device == XCUF_DEVICE_HOST)
+    return device;
+  if (!count && mandatory)
+    xcuf_fail(xcuf_site(ident), "OMP_TARGET_OFFLOAD is mandatory, but there is no device");
+  if (device == XCUF_DEVICE_DEFAULT)
+    device = omp_get_default_device();
+  return !count || device == count || device == -1 ? XCUF_DEVICE_HOST : device;
+}
+
+static void run(const struct xcuf_ident *ident, int64_t device, const void *region,
+                const struct xcuf_target_arguments *arguments) {
+  struct xcuf_launch launch = {
+      .kernel = region,
+      .arguments = arguments->bases,
+      .argument_count = arguments->count,
+      .grid = {arguments->teams[0]},
+      .block = {arguments->threads[0]},
+      .trips = {arguments->trip_count ? arguments->trip_count : 1, 1, 1},
+      .shared_bytes = arguments->shared_bytes,
+  };
+  if (arguments->flags & XCUF_TARGET_EXTENDED) {
+    memcpy(launch.trips, arguments->trips, sizeof launch.trips);
+    launch.scratch_bytes = arguments->scratch_bytes;
+  }
+  xcuf_launch(ident, device, XCUF_QUEUE_SYNC, &launch);
+}
+
+/* Declines only where the region belongs on the host. A kernel that fails ends the program. */
+int32_t __tgt_target_kernel(const struct xcuf_ident *ident, int64_t device, int32_t teams,
+                            int32_t threads, const void *region,
+                            const struct xcuf_target_arguments *arguments) {
+  (void)teams, (void)threads; /* `arguments` repeats them */
+  device = xcuf_omp_device(ident, device);
+  if (device == XCUF_DEVICE_HOST)
+    return 1;
+  run(ident, device, region, arguments);
+  return 0;
+}
+
+void xcuf_target_on_host(const struct xcuf_ident *ident, const void *region,
+                         const struct xcuf_target_arguments *arguments) {
+  run(ident, XCUF_DEVICE_HOST, region, arguments);
+}

@@ -1,0 +1,221 @@
+/* The interface between compiled code and the runtime. xcuf/runtime/abi.py mirrors this file. */
+#ifndef XCUF_H
+#define XCUF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A source position in LLVM's offload format. `text` is ";FILE;FUNCTION;LINE;COLUMN;;". */
+struct xcuf_ident {
+  int32_t reserved[4];
+  const char *text;
+};
+
+/* flang's array descriptor. A type pointer follows the dimensions if bit 0 of `extra` is set. */
+struct xcuf_descriptor {
+  char *base;
+  int64_t element_bytes;
+  int32_t version;
+  uint8_t rank;
+  int8_t type;
+  uint8_t attribute;
+  uint8_t extra;
+  struct {
+    int64_t lower, extent, stride;
+  } dim[];
+};
+
+/* A device argument is a device number, counted from 0, or one of these. */
+enum {
+  XCUF_DEVICE_DEFAULT = -1,
+  XCUF_DEVICE_HOST = -2,
+  XCUF_DEVICE_CUDA = -3, /* the default, even if OpenACC or OpenMP has selected the host */
+};
+
+/* A queue argument is a CUDA stream, or this. */
+enum { XCUF_QUEUE_SYNC = -1 };
+
+enum {
+  XCUF_MAP_TO = 0x1,
+  XCUF_MAP_FROM = 0x2,
+  XCUF_MAP_ALWAYS = 0x4,       /* copy even if the data stays present */
+  XCUF_MAP_DELETE = 0x8,       /* drop every dynamic reference */
+  XCUF_MAP_PRESENT = 0x10,     /* absent data is an error */
+  XCUF_MAP_NO_CREATE = 0x20,   /* absent data keeps its host address */
+  XCUF_MAP_IMPLICIT = 0x40,    /* any present part of the data stands for all of it */
+  XCUF_MAP_STRUCTURED = 0x80,  /* counts in OpenACC's structured reference counter */
+  XCUF_MAP_ZERO = 0x100,       /* new storage is cleared */
+  XCUF_MAP_PRIVATE = 0x200,    /* storage of its own, outside the present table */
+  XCUF_MAP_POINTER = 0x400,    /* the descriptor is a variable: attach it if it is present */
+  XCUF_MAP_NO_DATA = 0x800,    /* only attach or detach */
+  XCUF_MAP_VALUE = 0x1000,     /* a scalar: the result is where the host can read its device value */
+  XCUF_MAP_LOOKUP = 0x2000,    /* only find the device address */
+};
+
+/* One variable, or a section of one, in a data clause. */
+struct xcuf_map {
+  char *base;                         /* the variable; unused if there is a descriptor */
+  struct xcuf_descriptor *descriptor; /* or null */
+  int64_t element_bytes;              /* unused if there is a descriptor */
+  const int64_t *bounds;              /* per dimension: first and last from 0, extent, step */
+  const char *name;
+  int32_t rank; /* of `bounds`; 0 stands for all that the descriptor describes */
+  int32_t flags;
+  /* Set by the runtime. */
+  char *result;     /* the device address that corresponds to the variable's base */
+  int64_t state[3]; /* kept from xcuf_data_enter until xcuf_data_exit */
+};
+
+/* What one gang of a kernel sees on the CPU. */
+struct xcuf_gang {
+  int32_t index[3], grid[3], block[3];
+  int32_t on_host;
+  int32_t vector_level; /* on x86-64, 3 with AVX2 and 4 with AVX-512; else 0 */
+  char **variables; /* addresses, in the order of the image's variables */
+  char *shared;     /* dynamic shared memory */
+};
+
+/* On the CPU, the threads of a CUDA block run in turn from one meeting to the next. */
+enum xcuf_meeting_kind {
+  XCUF_MEETING_BARRIER,
+  XCUF_MEETING_BARRIER_AND,
+  XCUF_MEETING_BARRIER_OR,
+  XCUF_MEETING_BARRIER_COUNT,
+  XCUF_MEETING_WARP,
+  XCUF_MEETING_ACTIVE, /* of whichever lanes get there; the result is their mask */
+  XCUF_MEETING_SHUFFLE_INDEX,
+  XCUF_MEETING_SHUFFLE_UP,
+  XCUF_MEETING_SHUFFLE_DOWN,
+  XCUF_MEETING_SHUFFLE_XOR,
+  XCUF_MEETING_VOTE_ALL,
+  XCUF_MEETING_VOTE_ANY,
+  XCUF_MEETING_BALLOT,
+  XCUF_MEETING_MATCH_ANY,
+  XCUF_MEETING_MATCH_ALL,
+};
+
+struct xcuf_meeting {
+  int64_t kind;
+  const char *position;
+};
+
+enum { XCUF_MAX_BLOCK = 1024, XCUF_THREAD_DONE = -1, XCUF_THREAD_RUNS = -2 };
+
+/* For each thread: the meeting that it waits at, what it brings, and what it takes away. */
+struct xcuf_block {
+  int64_t threads;
+  int32_t at[XCUF_MAX_BLOCK];
+  uint32_t mask[XCUF_MAX_BLOCK];
+  int64_t value[XCUF_MAX_BLOCK];
+  uint32_t lane[XCUF_MAX_BLOCK], bounds[XCUF_MAX_BLOCK]; /* operands b and c of PTX's shfl */
+  int64_t result[XCUF_MAX_BLOCK];
+};
+
+enum {
+  XCUF_KERNEL_LANES = 0x1,     /* more than one thread of a block has work */
+  XCUF_KERNEL_WORKERS = 0x2,   /* a block is a column of warps */
+  XCUF_KERNEL_SPREAD = 0x4,    /* the gang loop is spread over a block's threads too */
+  XCUF_KERNEL_TILED = 0x8,     /* ... with a grid dimension for each loop dimension */
+  XCUF_KERNEL_HEAP = 0x10,     /* threads call malloc */
+  XCUF_KERNEL_RECURSIVE = 0x20,
+  XCUF_KERNEL_SCRATCH = 0x40,  /* takes the address of its scratch memory as a last argument */
+  XCUF_KERNEL_PADDED_SHARED = 0x80, /* aligns several arrays in its dynamic shared memory */
+};
+
+struct xcuf_kernel_info {
+  const char *name;
+  const char *ptx_name;
+  void (*run_gang)(const uint64_t *arguments, const struct xcuf_gang *);
+  int32_t flags;
+  int32_t cost; /* rough instructions in one iteration of the gang loop */
+};
+
+struct xcuf_variable_info {
+  const char *name;
+  const char *ptx_name;
+};
+
+/* All device code of one executable or shared library. */
+struct xcuf_image {
+  char magic[8]; /* XCUF_IMAGE_MAGIC; anything else is PTX text, a cubin or a fatbin */
+  const char *ptx;
+  const struct xcuf_kernel_info *kernels;
+  const struct xcuf_variable_info *variables;
+  int32_t kernel_count, variable_count;
+};
+#define XCUF_IMAGE_MAGIC "\1xcuf"
+
+enum {
+  XCUF_VARIABLE_MIRRORED = 0x1, /* a descriptor that the host owns and the device reads */
+  XCUF_VARIABLE_MANAGED = 0x2,  /* device code holds a pointer to managed memory */
+  XCUF_VARIABLE_LINKED = 0x4,   /* device code holds a pointer to wherever it is mapped */
+};
+
+/* The scratch memory of a launch starts with a counter, which kernels leave at zero. */
+enum { XCUF_SCRATCH_HEADER = 16 };
+
+struct xcuf_launch {
+  const void *kernel; /* the key it was registered under */
+  const uint64_t *arguments;
+  int64_t argument_count;
+  int64_t grid[3], block[3]; /* 0 leaves the choice to the runtime, unless `exact` */
+  int64_t trips[3];          /* of the gang loop, innermost first; negative if unknown */
+  int64_t shared_bytes;
+  int64_t scratch_bytes; /* for each gang */
+  int64_t exact;         /* a CUDA launch: a bad shape sets the thread's last error */
+};
+
+/* LLVM's __tgt_kernel_arguments, version 3, then what it has no field for. */
+struct xcuf_target_arguments {
+  int32_t version, count;
+  const uint64_t *bases, *pointers;
+  const int64_t *sizes, *types;
+  void *names, *mappers;
+  int64_t trip_count, flags;
+  int32_t teams[3], threads[3], shared_bytes;
+  int64_t trips[3], scratch_bytes; /* only with XCUF_TARGET_EXTENDED in `flags` */
+};
+enum { XCUF_TARGET_EXTENDED = 0x10000 };
+
+/* clang-format off */
+void xcuf_data_enter(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
+void xcuf_data_exit(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
+void xcuf_data_update(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
+void *xcuf_rebase(const struct xcuf_descriptor *, struct xcuf_descriptor *copy, char *base);
+const void *xcuf_or_absent(const struct xcuf_descriptor *);
+void xcuf_launch(const struct xcuf_ident *, int64_t device, int64_t queue, const struct xcuf_launch *);
+void xcuf_register_variable(void *module, char *host, const char *name, int64_t bytes, int32_t flags);
+void xcuf_kernel_fail(const char *message);
+/* Cleared host memory; running out ends the program. */
+void *xcuf_calloc(size_t bytes);
+int64_t xcuf_nanoseconds(void);
+/* Holds a meeting and marks its threads as running. Returns its number, or XCUF_THREAD_DONE. */
+int32_t xcuf_block_next(struct xcuf_block *, const struct xcuf_meeting *);
+/* Holds a meeting that all threads of the block are at. */
+void xcuf_block_exchange(struct xcuf_block *, int32_t kind);
+
+int64_t xcuf_acc_queue(const struct xcuf_ident *, int64_t async);
+void __tgt_acc_init(const struct xcuf_ident *, int64_t flags, int64_t type, int64_t number);
+void __tgt_acc_shutdown(const struct xcuf_ident *, int64_t flags, int64_t type, int64_t number);
+void __tgt_acc_set_device_num(const struct xcuf_ident *, int64_t flags, int64_t type, int64_t number);
+void __tgt_acc_set_device_type(const struct xcuf_ident *, int64_t flags, int64_t type);
+void __tgt_acc_set_default_async(const struct xcuf_ident *, int64_t async);
+int32_t __tgt_acc_wait(const struct xcuf_ident *, int64_t flags, int64_t type, int32_t number, int32_t count, const int64_t *list, int64_t async);
+
+int64_t xcuf_omp_device(const struct xcuf_ident *, int64_t device);
+int32_t __tgt_target_kernel(const struct xcuf_ident *, int64_t device, int32_t teams, int32_t threads, const void *region, const struct xcuf_target_arguments *);
+void xcuf_target_on_host(const struct xcuf_ident *, const void *region, const struct xcuf_target_arguments *);
+
+void *_FortranACUFRegisterModule(const void *image);
+void _FortranACUFRegisterFunction(void *module, const void *key, const char *name);
+void *_FortranACUFGetDeviceAddress(void *host, const char *file, int32_t line);
+void *_FortranACUFMemAlloc(int64_t bytes, int32_t kind, const char *file, int32_t line);
+void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t line);
+int32_t xcuf_cuf_allocate(const struct xcuf_ident *, struct xcuf_descriptor *, const struct xcuf_descriptor *source, int32_t kind, int32_t has_stat, struct xcuf_descriptor *message, int32_t *pinned);
+int32_t xcuf_cuf_deallocate(const struct xcuf_ident *, struct xcuf_descriptor *, int32_t has_stat, struct xcuf_descriptor *message);
+void xcuf_cuf_assign(const struct xcuf_ident *, struct xcuf_descriptor *to, const struct xcuf_descriptor *from, int32_t reallocate);
+int64_t xcuf_cuf_default_stream(void);
+/* clang-format on */
+
+#endif

@@ -1,0 +1,25 @@
+"""Converts OpenACC's constructs to the `offload` dialect. OpenACC 3.3 gives the rules."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from xcuf.transforms.support.rewriting import apply_patterns
+
+
+@dataclass(frozen=True)
+class ConvertAccToOffloadPass(ModulePass):
+    name = "convert-acc-to-offload"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if not any(inner.name.startswith("acc.") for inner in op.walk()):
+            return
+        # Importing the acc dialect takes long enough to spare the programs that have none of it.
+        from xcuf.transforms.acc_to_offload import compute, data, declare, routines
+
+        declare.lower_declare_actions(op)
+        apply_patterns(op.walk(), compute.patterns(op))
+        routines.convert_routines(op)
+        apply_patterns(op.walk(), [*data.patterns(op), *declare.PATTERNS])

@@ -1,0 +1,115 @@
+"""The data directives."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.analysis.structure import users
+from xcuf.dialects import acc, offload
+from xcuf.dialects.offload import MapFlag
+from xcuf.runtime.abi import QUEUE_SYNC, Device
+from xcuf.transforms.acc_to_offload.clauses import (
+    clause_of,
+    device_for,
+    entries_of,
+    forward,
+    is_set,
+    queue_for,
+)
+from xcuf.transforms.regions.maps import enter
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase, inline_region
+from xcuf.transforms.support.symbols import Symbols
+
+
+def _finish(op: Operation, entries: list[Operation], rewriter: PatternRewriter) -> None:
+    rewriter.erase(op)
+    for entry in entries:
+        forward(entry)
+
+
+def _moved(entries: list[Operation]) -> list[Operation]:
+    return [entry for entry in entries if not isinstance(entry, acc.DevicePtrOp)]
+
+
+@dataclass
+class DataLowering(RewritePattern):
+    """`acc data` holds its data for the length of its region."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: acc.DataOp | acc.DeclareOp, rewriter: PatternRewriter) -> None:
+        e, entries = Emitter.before(op), entries_of(op.data_clause_operands, op)
+        clauses = [clause_of(e, entry, MapFlag.STRUCTURED) for entry in _moved(entries)]
+        entered = enter(e, device_for(e, op), queue_for(e, op, self.symbols), clauses, op)
+        inline_region(e, op.region)
+        e.insert(offload.LeaveOp(entered.token))
+        _finish(op, entries, rewriter)
+
+
+class HostDataLowering(RewritePattern):
+    """Inside `acc host_data`, variables have their device addresses."""
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: acc.HostDataOp, rewriter: PatternRewriter) -> None:
+        e, entries = Emitter.before(op), entries_of(op.data_clause_operands, op)
+        required = [] if is_set(op, "ifPresent") else [MapFlag.PRESENT]
+        clauses = [clause_of(e, entry, *required) for entry in entries]
+        found = enter(e, device_for(e, op), e.const(QUEUE_SYNC), clauses, op)
+        for entry, address in zip(entries, found.addresses, strict=True):
+            on_device = e.value(offload.RebaseOp(entry.operands[0], address))
+            entry.results[0].replace_all_uses_with(on_device)
+        inline_region(e, op.region)
+        _finish(op, entries, rewriter)
+
+
+@dataclass
+class DirectiveLowering(RewritePattern):
+    """`enter data`, `exit data` and `update`."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(
+        self, op: acc.EnterDataOp | acc.ExitDataOp | acc.UpdateOp, rewriter: PatternRewriter
+    ) -> None:
+        e, entries = Emitter.before(op), entries_of(op.data_clause_operands, op)
+        flags = [MapFlag.DELETE] if is_set(op, "finalize") else []
+        if isinstance(op, acc.UpdateOp) and not is_set(op, "ifPresent"):
+            flags.append(MapFlag.PRESENT)
+        device, queue = device_for(e, op), queue_for(e, op, self.symbols)
+        maps = [clause_of(e, entry, *flags).to_map(e, op) for entry in entries]
+        if isinstance(op, acc.EnterDataOp):
+            e.insert(offload.EnterOp(device, queue, maps))
+        elif isinstance(op, acc.ExitDataOp):
+            e.insert(offload.ExitOp(device, queue, maps))
+        else:
+            e.insert(offload.UpdateOp(device, queue, maps))
+        _finish(op, entries, rewriter)
+
+
+class DeclareEnterLowering(RewritePattern):
+    """`acc declare` in a procedure holds its data until the procedure returns."""
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: acc.DeclareEnterOp, rewriter: PatternRewriter) -> None:
+        e, entries = Emitter.before(op), entries_of(op.data_clause_operands, op)
+        clauses = [clause_of(e, entry, MapFlag.STRUCTURED) for entry in _moved(entries)]
+        entered = enter(e, e.const(Device.DEFAULT), e.const(QUEUE_SYNC), clauses, op)
+        for leave in users(op.token):
+            Emitter.before(leave).insert(offload.LeaveOp(entered.token))
+            erase(leave)
+        _finish(op, entries, rewriter)
+
+
+def patterns(module: ModuleOp) -> list[RewritePattern]:
+    symbols = Symbols(module)
+    return [
+        DataLowering(symbols),
+        HostDataLowering(),
+        DirectiveLowering(symbols),
+        DeclareEnterLowering(),
+    ]

@@ -1,0 +1,199 @@
+"""Splits an `acc kernels` region into one launch for each parallel loop and each run between."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from xdsl.ir import Operation, SSAValue
+
+from xcuf.analysis import types
+from xcuf.analysis.dependence import may_alias
+from xcuf.analysis.scalars import Assignments
+from xcuf.analysis.structure import captures, is_inside, is_pure, is_terminator, users
+from xcuf.analysis.variables import Variable, accesses_of
+from xcuf.dialects import fir, offload
+from xcuf.dialects.offload import LaunchKind, MapFlag
+from xcuf.transforms.regions.compute import HostEvaluator, build_compute
+from xcuf.transforms.regions.maps import Clause, enter
+from xcuf.transforms.regions.sinking import is_constant_or_shape, sink
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase, move
+
+
+@dataclass
+class _Segment:
+    loop: offload.LoopOp | None
+    ops: list[Operation] = field(default_factory=list[Operation])
+
+
+def _repeatable_ops(ops: list[Operation]) -> set[Operation]:
+    """The ops that give the same result in any later launch."""
+    found: set[Operation] = set()
+    later_writes: list[SSAValue] = []
+    for op in reversed(ops):
+        if isinstance(op, fir.LoadOp):
+            is_descriptor = types.is_box(op.res.type)
+            clobbers = (
+                address
+                for address in later_writes
+                if not is_descriptor or types.is_box_reference(address.type)
+            )
+            if not any(may_alias(op.memref, address) for address in clobbers):
+                found.add(op)
+        elif is_pure(op):
+            found.add(op)
+        for inner in op.walk():
+            if not isinstance(inner, fir.FreememOp):
+                later_writes += [access.address for access in accesses_of(inner) if access.writes]
+    return found
+
+
+def _segments(
+    ops: list[Operation], is_parallel: Callable[[offload.LoopOp], bool]
+) -> list[_Segment]:
+    """A parallel loop shares its launch only with its accumulators and combines."""
+    segments: list[_Segment] = []
+    waiting: list[Operation] = []
+    for op in ops:
+        if isinstance(op, offload.AccumulatorOp):
+            waiting.append(op)
+            continue
+        if isinstance(op, offload.LoopOp) and is_parallel(op):
+            segments.append(_Segment(op))
+        elif not segments or (segments[-1].loop is not None and not _ends_reduction(op)):
+            segments.append(_Segment(None))
+        segments[-1].ops += [*waiting, op]
+        waiting = []
+    return segments
+
+
+def _ends_reduction(op: Operation) -> bool:
+    checks = any(isinstance(inner, offload.FailOp) for inner in op.walk()) and op.name == "scf.if"
+    return checks or isinstance(op, offload.CombineOp)
+
+
+class _Splitter:
+    def __init__(self, region: offload.ComputeOp, segments: list[_Segment]) -> None:
+        self.region = region
+        self.host = Emitter.before(region)
+        self.home = {op: segment for segment in segments for op in segment.ops}
+        self.spills: dict[SSAValue, SSAValue] = {}
+
+    def segments_using(self, value: SSAValue) -> list[_Segment]:
+        found: dict[int, _Segment] = {}
+        for user in users(value):
+            top = self.region.body.block.find_ancestor_op_in_block(user)
+            if top in self.home:
+                found[id(self.home[top])] = self.home[top]
+            elif top is not None:
+                for result in top.results:
+                    found.update((id(s), s) for s in self.segments_using(result))
+        return list(found.values())
+
+    def is_private(self, alloca: fir.AllocaOp) -> bool:
+        """Whether no launch needs what another left in this variable."""
+        segments = self.segments_using(alloca.results[0])
+        if len(segments) < 2 or not types.is_scalar(alloca.in_type):
+            return len(segments) < 2
+        return not any(
+            Variable(variable).source is alloca
+            for segment in segments
+            for variable in Assignments(segment.ops).exposed
+        )
+
+    def on_device(self, storage: SSAValue) -> SSAValue:
+        """Device memory as large as a host temporary, whose own memory is never touched."""
+        clause = Clause(storage, frozenset({MapFlag.PRIVATE}), label="a temporary")
+        entered = enter(self.host, self.region.device, self.region.queue, [clause], self.region)
+        Emitter.after(self.region).insert(offload.LeaveOp(entered.token))
+        return self.host.value(offload.RebaseOp(storage, entered.addresses[0]))
+
+    def share(self, op: fir.AllocaOp | fir.AllocmemOp, sizes: list[SSAValue]) -> None:
+        storage = self.host.value(fir.AllocmemOp(op.in_type, sizes))
+        Emitter.after(self.region).insert(fir.FreememOp(storage))
+        shared = self.host.value(fir.ConvertOp(self.on_device(storage), op.results[0].type))
+        op.results[0].replace_all_uses_with(shared)
+        erase(op)
+
+    def spill(self, value: SSAValue) -> None:
+        assert isinstance(op := value.owner, Operation)
+        cell = self.host.value(fir.AllocaOp(value.type))
+        self.spills[value] = self.on_device(cell)
+        segment = self.home[op]
+        store = Emitter.after(op).insert(fir.StoreOp(value, self.spills[value]))
+        segment.ops.insert(segment.ops.index(op) + 1, store)
+
+    def launch(self, segment: _Segment) -> offload.ComputeOp:
+        region = self.region
+        self.host.location = (segment.loop or region).location
+        shape = region.shape if segment.loop is not None else [1, 0, 0, *region.shape[3:]]
+        compute = build_compute(
+            self.host, LaunchKind.LOOPS, region.device, region.queue, None, shape
+        )
+        assert (end := compute.body.block.last_op) is not None
+        e = Emitter.before(end)
+        copies: dict[SSAValue, SSAValue] = {}
+
+        def provide(value: SSAValue) -> SSAValue:
+            owner = value.owner
+            if value in copies or not isinstance(owner, Operation) or is_inside(owner, compute):
+                return copies.get(value, value)
+            if value in self.spills:
+                copies[value] = e.value(fir.LoadOp(self.spills[value]))
+            elif is_inside(owner, region):
+                for operand in (*owner.operands, *captures(owner)):
+                    provide(operand)
+                e.insert(owner.clone(copies))
+            return copies.get(value, value)
+
+        for op in segment.ops:
+            for value in (*op.operands, *captures(op)):
+                provide(value)
+            move(op, e)
+            for inner in op.walk():
+                inner.operands = [copies.get(value, value) for value in inner.operands]
+        sink(compute, is_constant_or_shape)
+        return compute
+
+
+def split_kernels(
+    region: offload.ComputeOp, is_parallel: Callable[[offload.LoopOp], bool]
+) -> list[tuple[offload.ComputeOp, offload.LoopOp | None]] | None:
+    """The launches, each with its parallel loop. None if the region must stay whole."""
+    ops = [op for op in region.body.block.ops if not is_terminator(op)]
+    repeatable = _repeatable_ops(ops)
+    storage = [op for op in ops if isinstance(op, fir.AllocaOp | fir.AllocmemOp)]
+    frees = [
+        op for op in ops if isinstance(op, fir.FreememOp) and Variable(op.heapref).source in storage
+    ]
+    placed = [op for op in ops if op not in repeatable and op not in storage and op not in frees]
+    segments = _segments(placed, is_parallel)
+    if all(segment.loop is None for segment in segments):
+        return None
+
+    splitter, on_host = _Splitter(region, segments), HostEvaluator(region, exact=True)
+    shared = [
+        op for op in storage if not (isinstance(op, fir.AllocaOp) and splitter.is_private(op))
+    ]
+    sizes = {op: [on_host(size) for size in op.operands] for op in shared}
+    crossing = [
+        value
+        for op in placed
+        for value in op.results
+        if any(segment is not splitter.home[op] for segment in splitter.segments_using(value))
+    ]
+    if any(
+        None in known or op.typeparams or types.is_box(op.in_type) for op, known in sizes.items()
+    ) or not all(types.is_scalar(value.type) for value in crossing):
+        return None
+
+    for op in frees:
+        erase(op)
+    for op, known in sizes.items():
+        splitter.share(op, [size for size in known if size is not None])
+    for value in crossing:
+        splitter.spill(value)
+    launches = [(splitter.launch(segment), segment.loop) for segment in segments]
+    for op in reversed(list(region.body.block.ops)):
+        erase(op)
+    erase(region)
+    return launches

@@ -1,0 +1,156 @@
+"""Decides which loops run in parallel, and at which levels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Operation, SSAValue
+
+from xcuf.analysis.dependence import LoopAccesses
+from xcuf.analysis.scalars import Assignments, Use, is_read_after, written_scalars
+from xcuf.analysis.structure import constant_int, is_defined_in, ops_in
+from xcuf.analysis.variables import Variable, written_variables
+from xcuf.dialects import offload
+from xcuf.dialects.offload import Level
+from xcuf.transforms.acc_to_offload.collapse import collapse, perfectly_nested
+from xcuf.transforms.acc_to_offload.loops import Mode, Plans
+from xcuf.transforms.regions.reductions import accumulator_behind, combine_of, reduce_like
+from xcuf.transforms.regions.scalars import settle_scalar
+
+LANES = frozenset({Level.WORKER, Level.VECTOR})
+_SHORT = 16
+"""A loop without a directive and with fewer iterations is not worth a gang's threads."""
+
+
+def inner_loops(scope: Operation) -> Iterator[offload.LoopOp]:
+    """The outermost loops inside an op."""
+    for region in scope.regions:
+        for block in region.blocks:
+            for op in list(block.ops):
+                yield from [op] if isinstance(op, offload.LoopOp) else inner_loops(op)
+
+
+def _reductions(loop: offload.LoopOp) -> dict[SSAValue, offload.CombineOp]:
+    """The outer variables that the loop updates for a reduction that is declared elsewhere."""
+    found: dict[SSAValue, offload.CombineOp] = {}
+    exposed = Assignments(loop.body).exposed
+    for variable in written_variables(loop):
+        if is_defined_in(variable, loop):
+            continue
+        reads = [access.op for access in exposed[variable]]
+        if (accumulator := accumulator_behind(variable)) is not None:
+            found[variable] = combine_of(accumulator)
+        elif reads and all(isinstance(op, offload.CombineOp) for op in reads):
+            assert isinstance(reads[0], offload.CombineOp)
+            found[variable] = reads[0]
+    return found
+
+
+@dataclass
+class Scheduler:
+    """Works on one compute region or routine, from the outermost loops in."""
+
+    scope: Operation
+    plans: Plans
+
+    def is_parallel(self, loop: offload.LoopOp) -> bool:
+        plan = self.plans.get(loop)
+        if plan is None or plan.mode is not Mode.AUTO:
+            return plan is not None and plan.mode is Mode.INDEPENDENT
+        private: set[SSAValue] = set(_reductions(loop))
+        for variable, usage in written_scalars(loop).items():
+            harmless = usage.use in (Use.PRIVATE, Use.UNREAD) and (
+                usage.always_assigned or not is_read_after(variable, loop)
+            )
+            if harmless or usage.use is Use.REDUCTION:
+                private.add(variable)
+        return LoopAccesses(loop, plan.indices).are_independent(private)
+
+    def _is_worth_lanes(self, loop: offload.LoopOp, outer_is_contiguous: bool) -> bool:
+        plan = self.plans.get(loop)
+        if plan is not None and plan.mode is Mode.AUTO and not plan.levels:
+            trips = constant_int(loop.trips[0])
+            if outer_is_contiguous or (trips is not None and trips < _SHORT):
+                return False
+        return self.is_parallel(loop)
+
+    def _is_contiguous(self, loop: offload.LoopOp) -> bool:
+        return LoopAccesses(loop, self.plans[loop].indices[-1:]).walks_first_dimension()
+
+    def _collapse(self, loop: offload.LoopOp) -> offload.LoopOp:
+        """A nest with no levels given becomes one loop, whose innermost index goes to the lanes."""
+        while (inner := perfectly_nested(loop)) is not None and inner in self.plans:
+            plan, inner_plan = self.plans[loop], self.plans[inner]
+            if plan.levels or inner_plan.levels or self._is_contiguous(loop):
+                break
+            if not self.is_parallel(inner):
+                break
+            loop = collapse(loop, inner)
+            plan.indices += inner_plan.indices
+            self.plans[loop] = plan
+        return loop
+
+    def _settle_values(self, loop: offload.LoopOp, among_gangs: bool) -> None:
+        for variable, model in _reductions(loop).items():
+            reduce_like(variable, model, loop)
+        for variable, usage in written_scalars(loop).items():
+            if accumulator_behind(variable) is not None:
+                continue
+            unspecified = among_gangs and usage.use is Use.ARGUMENT and self._is_local(variable)
+            keep = not unspecified and is_read_after(variable, loop)
+            settle_scalar(loop, variable, usage, keep_value=keep)
+
+    def _is_local(self, variable: SSAValue) -> bool:
+        source = Variable(variable).source
+        is_storage = isinstance(source, Operation) and source.name.endswith(
+            (".alloca", ".allocmem")
+        )
+        return is_storage and is_defined_in(variable, self.scope)
+
+    def _writes_gang_storage(self, loop: offload.LoopOp) -> bool:
+        written = written_variables(loop)
+        return any(self._is_local(v) and not is_defined_in(v, loop) for v in written)
+
+    def _wants_lanes(self, scope: Operation, contiguous: bool) -> bool:
+        return any(
+            self._is_worth_lanes(op, contiguous) for op in ops_in(scope.regions[0], offload.LoopOp)
+        )
+
+    def assign(
+        self,
+        loop: offload.LoopOp,
+        available: frozenset[Level],
+        *,
+        take_gangs: bool,
+        contiguous: bool = False,
+    ) -> None:
+        """`take_gangs` says whether a loop with no `gang` clause may have the gangs."""
+        plan = self.plans.get(loop)
+        nested = [self.plans.get(op) for op in ops_in(loop.body, offload.LoopOp)]
+        claimed = {level for inner in nested if inner is not None for level in inner.levels}
+        levels = set[Level]() if plan is None else plan.levels & available
+        if take_gangs and Level.GANG in available - claimed:
+            levels.add(Level.GANG)
+        if levels and self.is_parallel(loop):
+            loop = self._collapse(loop)
+        elif Level.VECTOR in available - claimed and self._is_worth_lanes(loop, contiguous):
+            loop = self._collapse(loop)
+            innermost = not self._wants_lanes(loop, self._is_contiguous(loop))
+            levels = {Level.VECTOR} if innermost else set[Level]()
+        else:
+            levels = set[Level]()
+
+        if levels:
+            contiguous = self._is_contiguous(loop)
+            self._settle_values(loop, Level.GANG in levels)
+            if Level.GANG in levels and self._writes_gang_storage(loop):
+                levels -= LANES
+            elif Level.GANG in levels:
+                loop.widen = UnitAttr()
+            loop.levels = offload.LevelsAttr(levels)
+            order = list(Level)
+            available &= set(order[max(map(order.index, levels)) + 1 :])
+        for inner in list(inner_loops(loop)):
+            inner_plan = self.plans.get(inner)
+            directed = inner_plan is not None and inner_plan.mode is Mode.INDEPENDENT
+            self.assign(inner, available, take_gangs=take_gangs and directed, contiguous=contiguous)

@@ -1,0 +1,173 @@
+"""Turns `acc.loop`s and array syntax into `offload.loop`s that have no levels yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from xdsl.dialects.builtin import DenseArrayBase
+from xdsl.ir import Operation, SSAValue
+
+from xcuf.analysis import types
+from xcuf.analysis.scalars import is_read_after
+from xcuf.analysis.structure import enclosing, ops_in, users
+from xcuf.analysis.variables import Variable
+from xcuf.diagnostics import unsupported
+from xcuf.dialects import acc, fir, offload
+from xcuf.dialects.offload import Level
+from xcuf.transforms.acc_to_offload.clauses import applies, device_types
+from xcuf.transforms.acc_to_offload.unstructured import recover_loop
+from xcuf.transforms.acc_to_offload.values import (
+    ValueClauses,
+    discard,
+    reduction_of,
+    variable_named,
+)
+from xcuf.transforms.regions.loops import Range, build_loop
+from xcuf.transforms.regions.privates import privatize
+from xcuf.transforms.regions.reductions import reduce
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase, wrap_region
+
+
+class Mode(Enum):
+    SEQ = auto()
+    AUTO = auto()
+    INDEPENDENT = auto()
+
+
+@dataclass
+class Plan:
+    """What the source says about a loop."""
+
+    mode: Mode
+    indices: list[SSAValue]
+    levels: set[Level] = field(default_factory=set[Level])
+
+
+Plans = dict[offload.LoopOp, Plan]
+
+
+def _mode(op: acc.LoopOp) -> Mode:
+    """A clause for our device type overrides one for all of them."""
+    for type in (acc.DeviceType.NVIDIA, acc.DeviceType.STAR, acc.DeviceType.NONE):
+        for name, mode in (
+            ("seq", Mode.SEQ),
+            ("auto_", Mode.AUTO),
+            ("independent", Mode.INDEPENDENT),
+        ):
+            if type in device_types(op, name):
+                return mode
+    return Mode.INDEPENDENT
+
+
+def _levels(op: acc.LoopOp) -> set[Level]:
+    clauses = {
+        Level.GANG: ("gang", "gangOperandsDeviceType"),
+        Level.WORKER: ("worker", "workerNumOperandsDeviceType"),
+        Level.VECTOR: ("vector", "vectorOperandsDeviceType"),
+    }
+    return {level for level, names in clauses.items() if any(applies(op, name) for name in names)}
+
+
+def _ranges(op: acc.LoopOp) -> list[Range]:
+    if not op.lowerbound:
+        return [] if (counted := recover_loop(op)) is None else [counted]
+    e, given = Emitter.before(op), op.properties.get("inclusiveUpperbound")
+    inclusive = given.get_values() if isinstance(given, DenseArrayBase) else [0] * len(op.step)
+    bounds = zip(op.lowerbound, op.upperbound, op.step, inclusive, strict=True)
+    return [Range.between(e, *triple, inclusive=bool(closed)) for *triple, closed in bounds]
+
+
+def _keep_final_value(loop: offload.LoopOp, counted: Range, index: SSAValue) -> None:
+    """A DO loop without a directive leaves its variable one step past the end."""
+    scope = enclosing(loop, offload.ComputeOp)
+    for store in users(index):
+        if not isinstance(store, fir.StoreOp) or not Variable(store.memref).is_scalar:
+            continue
+        if is_read_after(store.memref, loop, within=scope):
+            e = Emitter.after(loop)
+            e.insert(fir.StoreOp(counted.at(e, counted.trips), store.memref))
+        return
+
+
+def _convert(op: acc.LoopOp, symbols: Mapping[str, Operation], plans: Plans | None) -> None:
+    if op.results:
+        raise unsupported(op, "an 'acc.loop' with results")
+    clauses, mode = ValueClauses.of(op), _mode(op)
+    reductions = [(variable_named(r), *reduction_of(r, symbols)) for r in clauses.reductions]
+    private = [(variable_named(entry), False) for entry in clauses.private]
+    private += [(variable_named(entry), True) for entry in clauses.firstprivate]
+    implicit = {
+        entry.operands[0]
+        for entry in clauses.private
+        if str(entry.properties.get("implicit")) == "true"
+    }
+    ranges = _ranges(op)
+    e = Emitter.before(op)
+    if ranges:
+        scope, indices = build_loop(e, ranges, op.region)
+        if mode is not Mode.INDEPENDENT and len(ranges) == 1:
+            _keep_final_value(scope, ranges[0], indices[0])
+        if plans is not None:
+            plans[scope] = Plan(mode, indices, _levels(op))
+    else:
+        # The loop may be left early, so its variable matters afterwards.
+        private = [pair for pair in private if pair[0] not in implicit]
+        scope = wrap_region(e, op.region)
+    erase(op)
+    discard(clauses.entries)
+    for variable, copy_in in private:
+        if plans is not None or types.is_scalar(types.pointee(variable.type)):
+            privatize(variable, scope, copy_in=copy_in)
+    for variable, reducer, section in reductions if plans is not None else ():
+        reduce(variable, reducer, scope, section)
+
+
+def convert_loops(scope: Operation, symbols: Mapping[str, Operation], plans: Plans | None) -> None:
+    """Converts the `acc.loop`s in `scope`. Without `plans`, they are host code."""
+    for op in ops_in(scope, acc.LoopOp):
+        _convert(op, symbols, plans)
+
+
+def _carry_in_memory(op: fir.DoLoopOp, cell: SSAValue) -> None:
+    """Makes a loop's one running value a variable, which an inner loop may share."""
+    body = op.region.block
+    assert (end := body.last_op) is not None
+    running, inner = body.args[1], end.operands[0].owner
+    if isinstance(inner, fir.DoLoopOp) and _is_array_loop(inner) and users(running) == [inner]:
+        if list(inner.initArgs) == [running] and inner.parent is body:
+            _carry_in_memory(inner, cell)
+            end.operands, inner.operands = [], inner.operands[:3]
+            body.erase_arg(running)
+            return
+    running.replace_all_uses_with(Emitter.at_start(body, op).value(fir.LoadOp(cell)))
+    Emitter.before(end).insert(fir.StoreOp(end.operands[0], cell))
+    end.operands = []
+    body.erase_arg(running)
+
+
+def _is_array_loop(op: fir.DoLoopOp) -> bool:
+    """Whether this is array syntax or an intrinsic such as SUM, rather than a DO statement."""
+    if "finalValue" in op.properties or op.reduceOperands or len(op.results) > 1:
+        return False
+    if not op.results:
+        return "unordered" in op.properties
+    running = op.region.block.args[1]
+    is_do_variable = any(isinstance(user, fir.StoreOp) for user in users(running))
+    return types.is_scalar(running.type) and not is_do_variable
+
+
+def convert_array_loops(scope: Operation, plans: Plans, *, with_reductions: bool) -> None:
+    loops = [op for op in ops_in(scope, fir.DoLoopOp) if _is_array_loop(op)]
+    for op in loops:
+        e = Emitter.before(op)
+        if len(op.region.block.args) > 1:
+            if not with_reductions:
+                continue
+            cell = e.value(fir.AllocaOp(op.results[0].type))
+            e.insert(fir.StoreOp(op.operands[3], cell))
+            _carry_in_memory(op, cell)
+            op.results[0].replace_all_uses_with(Emitter.after(op).value(fir.LoadOp(cell)))
+        loop, indices = build_loop(e, [Range.between(e, *op.operands[:3])], op.region)
+        plans[loop] = Plan(Mode.AUTO, indices)
+        erase(op)

@@ -1,0 +1,95 @@
+"""The `private`, `firstprivate` and `reduction` clauses, and the constructs that are only hints."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import SymbolRefAttr
+from xdsl.ir import Operation, SSAValue
+
+from xcuf.analysis.reductions import Operator
+from xcuf.analysis.structure import ops_in, ops_inside
+from xcuf.diagnostics import unsupported
+from xcuf.dialects import acc, offload
+from xcuf.dialects.offload import Query
+from xcuf.transforms.acc_to_offload.clauses import bounds_of, entries_of, forward
+from xcuf.transforms.regions.atomics import convert_atomic
+from xcuf.transforms.regions.privates import whole_variable
+from xcuf.transforms.regions.reductions import Reducer, Section
+from xcuf.transforms.regions.storage import convert
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase
+from xcuf.transforms.support.symbols import callee_of
+
+_OPERATORS = {
+    "mul": Operator.MULTIPLY,
+    "xor": Operator.IEOR,
+    "land": Operator.AND,
+    "lor": Operator.OR,
+    **{operator.value: operator for operator in Operator},
+}
+_HOST, _NOT_HOST, _NVIDIA = 2, 3, 4
+
+
+@dataclass
+class ValueClauses:
+    """The ops behind a construct's clauses. They follow their variables as those are replaced."""
+
+    construct: Operation
+    private: list[Operation]
+    firstprivate: list[Operation]
+    reductions: list[Operation]
+
+    @staticmethod
+    def of(op: acc.LoopOp | acc.ParallelOp | acc.SerialOp | acc.KernelsOp) -> "ValueClauses":
+        lists = op.private_operands, op.firstprivate_operands, op.reduction_operands
+        return ValueClauses(op, *(entries_of(operands, op) for operands in lists))
+
+    @property
+    def entries(self) -> list[Operation]:
+        return [*self.private, *self.firstprivate, *self.reductions]
+
+    def unwrap(self) -> None:
+        """Lets the construct's body name the variables themselves, as parts of it already do."""
+        for entry in self.entries:
+            entry.results[0].replace_uses_with_if(
+                entry.operands[0], lambda use: use.operation is not self.construct
+            )
+
+
+def variable_named(entry: Operation) -> SSAValue:
+    return whole_variable(entry.operands[0], entry)
+
+
+def reduction_of(entry: Operation, symbols: Mapping[str, Operation]) -> tuple[Reducer, Section]:
+    name = entry.properties.get("recipe")
+    recipe = symbols.get(name.string_value()) if isinstance(name, SymbolRefAttr) else None
+    if not isinstance(recipe, acc.ReductionRecipeOp):
+        raise unsupported(entry, "a reduction without a recipe")
+    operator = _OPERATORS[getattr(recipe.properties["reductionOperator"], "data").value]  # noqa: B009
+    section = [(first, last) for first, last, _ in bounds_of(Emitter.before(entry), entry)]
+    return Reducer.intrinsic(operator, variable_named(entry), entry), section
+
+
+def discard(entries: Sequence[Operation]) -> None:
+    for entry in entries:
+        forward(entry)
+
+
+def convert_statements(scope: Operation, *, on_device: bool) -> None:
+    """Converts atomics and `acc_on_device`, and drops `cache`, which only advises."""
+    discard(ops_in(scope, acc.CacheOp))
+    for op in list(ops_inside(scope)):
+        parent = op.parent_op()
+        if op.name.startswith("acc.atomic.") and not isinstance(parent, acc.AtomicCaptureOp):
+            convert_atomic(op, concurrent=on_device)
+        elif on_device and callee_of(op) == "acc_on_device":
+            _convert_on_device(op)
+
+
+def _convert_on_device(call: Operation) -> None:
+    e, type = Emitter.before(call), call.operands[0]
+    on_host = e.compare("ne", e.value(offload.QueryOp(Query.ON_HOST)), 0)
+    accelerator = e.or_(e.compare("eq", type, _NOT_HOST), e.compare("eq", type, _NVIDIA))
+    answer = e.select(on_host, e.compare("eq", type, _HOST), accelerator)
+    call.results[0].replace_all_uses_with(convert(e, answer, call.results[0].type))
+    erase(call)

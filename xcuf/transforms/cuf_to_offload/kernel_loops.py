@@ -1,0 +1,116 @@
+"""`!$cuf kernel do`, by the rules of section 1.11 of NVIDIA's CUDA Fortran guide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ArrayAttr, UnitAttr
+from xdsl.ir import SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+from xdsl.utils.hints import isa
+
+from xcuf.analysis import types
+from xcuf.analysis.reductions import Operator
+from xcuf.analysis.scalars import Use, written_scalars
+from xcuf.analysis.structure import constant_int
+from xcuf.analysis.variables import Variable
+from xcuf.diagnostics import CompileError
+from xcuf.dialects import cuf, fir, offload
+from xcuf.dialects.offload import LaunchKind, Level
+from xcuf.runtime.abi import Device
+from xcuf.transforms.cuf_to_offload.launches import stream_of
+from xcuf.transforms.regions.assignments import expand_assignments
+from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures
+from xcuf.transforms.regions.compute import build_compute, finish_compute
+from xcuf.transforms.regions.loops import Range, build_loop
+from xcuf.transforms.regions.privates import whole_variable
+from xcuf.transforms.regions.reductions import Reducer, reduce
+from xcuf.transforms.regions.scalars import settle_scalar
+from xcuf.transforms.regions.sinking import drop_redeclarations, sink
+from xcuf.transforms.regions.storage import to_i64
+from xcuf.transforms.support.emitter import Emitter, Int
+from xcuf.transforms.support.symbols import Symbols
+
+
+def _sizes(e: Emitter, given: Sequence[SSAValue], depth: int) -> list[Int]:
+    """`*` is 0. Dimensions that the nest does not have are 1."""
+    if not given:
+        return [0 if n < depth else 1 for n in range(3)]
+    sizes: list[Int] = [to_i64(e, size) for size in given[: min(depth, 3)]]
+    if len(given) > depth:
+        sizes[-1] = e.product([to_i64(e, size) for size in given[len(sizes) - 1 :]])
+    open_ended = len(given) < depth and constant_int(given[-1]) == 0
+    return [*sizes, *[0 if open_ended and n < depth else 1 for n in range(len(sizes), 3)]]
+
+
+def _is_serial(op: cuf.KernelOp) -> bool:
+    return bool(op.grid and op.block) and all(constant_int(v) == 1 for v in (*op.grid, *op.block))
+
+
+def _settle_scalars(loop: offload.LoopOp) -> None:
+    """Each thread has its own copy of a host scalar. A device scalar is used in place."""
+    for variable, usage in written_scalars(loop).items():
+        if Variable(variable).cuda_attribute is not None and usage.use is not Use.REDUCTION:
+            continue
+        if usage.use is Use.CARRIED:
+            name = Variable(variable).name
+            raise CompileError(
+                loop,
+                f"'{name}' carries a value from one iteration to the next, and is no reduction",
+            )
+        settle_scalar(loop, variable, usage, keep_value=False)
+
+
+def _settle_serial_scalars(loop: offload.LoopOp) -> None:
+    for variable, usage in written_scalars(loop).items():
+        if usage.use is Use.REDUCTION and Variable(variable).cuda_attribute is None:
+            settle_scalar(loop, variable, usage, keep_value=False)
+
+
+def _binding(capture: Capture, compute: offload.ComputeOp) -> Binding:
+    variable = capture.variable
+    if variable.cuda_attribute is not None:
+        return Passing.AS_IS
+    if capture.reduced:
+        return capture.implicit_copy()
+    if capture.is_component and types.is_box_reference(variable.value.type):
+        return Passing.AS_IS  # flang has checked that the component is device data
+    is_array = isinstance(types.data_type(variable.value.type), fir.SequenceType)
+    if is_array and not capture.is_component and variable.declarations:
+        raise CompileError(compute, f"the host array '{variable.name}' is used in a kernel loop")
+    if capture.written and not variable.is_scalar:
+        raise CompileError(compute, f"a kernel loop assigns to the host's '{variable.name}'")
+    return Passing.FIRSTPRIVATE
+
+
+@dataclass
+class KernelLoopLowering(RewritePattern):
+    """The innermost loop goes along x. Threads stride, so a grid may be smaller than the nest."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: cuf.KernelOp, rewriter: PatternRewriter) -> None:
+        e, depth = Emitter.before(op), len(op.step)
+        bounds = zip(op.lowerbound, op.upperbound, op.step, strict=True)
+        ranges = [Range.between(e, *triple) for triple in bounds]
+        shape = [*_sizes(e, op.grid, depth), *_sizes(e, op.block, depth)]
+        queue = stream_of(e, op.stream, self.symbols, op)
+        compute = build_compute(e, LaunchKind.LOOPS, Device.CUDA, queue, None, shape)
+        drop_redeclarations(op)
+        levels = () if _is_serial(op) else (Level.GANG, Level.VECTOR)
+        loop, _ = build_loop(Emitter.at_start(compute.body.block, op), ranges, op.region, levels)
+        loop.tiled = UnitAttr() if levels else None
+        sink(loop)
+        expand_assignments(loop)
+
+        operators = op.properties.get("reduceAttrs")
+        if isa(operators, ArrayAttr[fir.ReduceAttr]):
+            for value, operator in zip(op.reduce_operands, operators, strict=True):
+                variable = whole_variable(value, op)
+                reduce(
+                    variable, Reducer.intrinsic(Operator(operator.data.value), variable, op), loop
+                )
+        (_settle_scalars if levels else _settle_serial_scalars)(loop)
+        rewriter.erase(op)
+        bind_captures(compute, [], {}, lambda capture: _binding(capture, compute))
+        finish_compute(compute)

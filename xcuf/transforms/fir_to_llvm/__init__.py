@@ -1,0 +1,83 @@
+"""Lowers device code to the LLVM dialect. Only the `offload` ops that need a schedule remain."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+from xdsl.pattern_rewriter import RewritePattern
+
+from xcuf.analysis.structure import ops_inside
+from xcuf.transforms.fir_to_llvm import (
+    arrays,
+    atomics,
+    complex_numbers,
+    cuda,
+    functions,
+    library,
+    memory,
+    scalars,
+)
+from xcuf.transforms.fir_to_llvm.constants import GlobalLowering
+from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.regions.assignments import expand_assignments
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.rewriting import apply_patterns, remove_dead_code
+from xcuf.transforms.support.symbols import Function, Symbols, body_of, declare_callees, find_module
+
+
+def _lower(function: Function, symbols: Symbols) -> None:
+    """
+    Ops are lowered last to first, so a pattern still sees the Fortran types and the definitions of
+    its operands. Its new ops use those operands as they are, and get the lowered values when their
+    turn comes.
+    """
+    patterns: list[RewritePattern] = [
+        functions.DeadCodeRemoval(),
+        *scalars.PATTERNS,
+        *memory.patterns(symbols),
+        *arrays.PATTERNS,
+        *complex_numbers.PATTERNS,
+        *functions.PATTERNS,
+    ]
+    apply_patterns(ops_inside(function), library.PATTERNS)
+    flatten(function)
+    apply_patterns(reversed(list(ops_inside(function))), patterns)
+    lowered = functions.lower_function(function)
+    functions.forward_fields(lowered)
+    remove_dead_code(lowered)
+
+
+def _functions(module: Operation) -> list[Function]:
+    return [op for op in body_of(module).ops if isinstance(op, Function)]
+
+
+def lower_device_functions(module: Operation) -> None:
+    symbols = Symbols(module)
+    apply_patterns(body_of(module).ops, [GlobalLowering(symbols)])
+    for function in _functions(module):
+        if marks.KERNEL in function.attributes and isinstance(function, func.FuncOp):
+            functions.spread_parameters(function)
+        expand_assignments(function)
+        cuda.lower_shared_memory(function, symbols)
+        apply_patterns(ops_inside(function), [*atomics.patterns(symbols), *cuda.PATTERNS])
+        _lower(function, symbols)
+
+
+def lower_host_functions(module: ModuleOp) -> None:
+    """For a host module without Fortran, which may use the same core dialects as device code."""
+    symbols = Symbols(module)
+    for function in _functions(module):
+        _lower(function, symbols)
+    declare_callees(module)
+
+
+@dataclass(frozen=True)
+class ConvertDeviceToLLVMPass(ModulePass):
+    name = "convert-device-to-llvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        if (device := find_module(op)) is not None and marks.SCHEDULED not in device.attributes:
+            lower_device_functions(device)

@@ -1,0 +1,1 @@
+"""Lowers host code to calls of the runtime."""

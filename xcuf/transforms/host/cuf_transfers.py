@@ -1,0 +1,178 @@
+"""Assignments between host and device, and host code that touches device memory without one."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import IndexType
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.analysis import types
+from xcuf.analysis.variables import Variable, variable_of
+from xcuf.diagnostics import CompileError, position_of, unsupported
+from xcuf.dialects import cuf, fir
+from xcuf.transforms.host.descriptors import descriptor_address
+from xcuf.transforms.regions.assignments import each_element, element_of, extents_of, typed
+from xcuf.transforms.regions.storage import Shape, convert, descriptor_of
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import replace
+from xcuf.transforms.support.symbols import Symbols, callee_of, frame_of
+
+
+def _shape_of(e: Emitter, address: SSAValue, user: Operation) -> SSAValue | None:
+    array = types.data_type(address.type)
+    if not isinstance(array, fir.SequenceType):
+        return None
+    if isinstance(address.owner, fir.DeclareOp) and address.owner.shape is not None:
+        return address.owner.shape
+    if (
+        isinstance(user, cuf.DataTransferOp)
+        and user.shape is not None
+        and not types.has_fixed_size(array)
+    ):
+        return user.shape
+    extents = Shape.of(e, address, user).extents
+    return e.value(fir.ShapeOp([convert(e, extent, IndexType()) for extent in extents]))
+
+
+def _boxed(e: Emitter, value: SSAValue, user: Operation) -> SSAValue:
+    """A descriptor, or the address of one, for any value or variable."""
+    if types.is_box(value.type) or types.is_box_reference(value.type):
+        return value
+    if not types.is_address(value.type):
+        cell = frame_of(user).value(fir.AllocaOp(value.type))
+        e.insert(fir.StoreOp(value, cell))
+        value = cell
+    lengths: list[SSAValue] = []
+    if not types.has_fixed_size(element := types.element_type(value.type)):
+        assert isinstance(element, fir.CharacterType)
+        lengths = [e.div(Shape.of(e, value, user).element_bytes, element.kind)]
+    type = fir.BoxType(types.data_type(value.type))
+    return e.value(fir.EmboxOp(value, type, _shape_of(e, value, user), None, lengths))
+
+
+def descriptor_for(e: Emitter, value: SSAValue, user: Operation) -> SSAValue:
+    return descriptor_address(e, _boxed(e, value, user), user)
+
+
+def assign(e: Emitter, target: SSAValue, source: SSAValue, op: Operation, symbols: Symbols) -> None:
+    is_allocatable = types.is_box_reference(target.type) and isinstance(
+        getattr(types.pointee(target.type), "type", None), fir.HeapType
+    )
+    sides = descriptor_for(e, target, op), descriptor_for(e, source, op)
+    symbols.call(e, op, "xcuf_cuf_assign", symbols.ident(e, op), *sides, int(is_allocatable))
+
+
+def _temporary(
+    e: Emitter, element: Attribute, extents: list[SSAValue]
+) -> tuple[SSAValue, SSAValue]:
+    type = fir.SequenceType(element, [None] * len(extents)) if extents else element
+    storage = e.value(fir.AllocmemOp(type, extents))
+    shape = e.value(fir.ShapeOp(extents)) if extents else None
+    return storage, e.value(fir.EmboxOp(storage, fir.BoxType(type), shape))
+
+
+@dataclass
+class TransferLowering(RewritePattern):
+    """A conversion between types is done on the host."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: cuf.DataTransferOp, rewriter: PatternRewriter) -> None:
+        e, source = Emitter.before(op), op.src
+        wanted, given = types.element_type(op.dst.type), types.element_type(source.type)
+        if wanted == given or not (types.is_scalar(wanted) and types.is_scalar(given)):
+            assign(e, op.dst, source, op, self.symbols)
+        elif not types.is_address(source.type):
+            assign(e, op.dst, convert(e, source, wanted), op, self.symbols)
+        else:
+            assert (box := descriptor_of(e, _boxed(e, source, op))) is not None
+            extents = extents_of(e, box)
+            (first, before), (second, after) = (_temporary(e, t, extents) for t in (given, wanted))
+            assign(e, before, source, op, self.symbols)
+            with each_element(e, extents) as subscripts:
+                value = convert(e, e.value(fir.LoadOp(element_of(e, before, subscripts))), wanted)
+                e.insert(fir.StoreOp(value, element_of(e, after, subscripts)))
+            assign(e, op.dst, after, op, self.symbols)
+            e.insert(fir.FreememOp(first))
+            e.insert(fir.FreememOp(second))
+        rewriter.erase(op)
+
+
+def _is_device_data(address: SSAValue) -> bool:
+    if not types.is_address(address.type):
+        return False
+    is_own_descriptor = types.is_box_reference(address.type) and typed(address) is variable_of(
+        address
+    )
+    return not is_own_descriptor and Variable(address).cuda_attribute in ("device", "constant")
+
+
+_INQUIRIES = (
+    "Allocatable",
+    "Pointer",
+    "Size",
+    "Lbound",
+    "Ubound",
+    "Shape",
+    "IsContiguous",
+    "MoveAlloc",
+    "SameTypeAs",
+    "ExtendsTypeOf",
+)
+_COPIES = ("_FortranACopyInAssign", "_FortranACopyOutAssign", "_FortranAShallowCopyDirect")
+
+
+@dataclass
+class StrayAccessLowering(RewritePattern):
+    """flang accepts `if (a_d(1) > 0)` and `where` on device arrays, but moves no data for them."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(
+        self, op: fir.LoadOp | fir.StoreOp | fir.CopyOp | fir.CallOp, rewriter: PatternRewriter
+    ) -> None:
+        if isinstance(op, fir.CallOp):
+            self._check_call(op, rewriter)
+            return
+        addresses = op.operands[1:] if isinstance(op, fir.StoreOp) else op.operands
+        if not any(map(_is_device_data, addresses)):
+            return
+        e = Emitter.before(op)
+        if any(types.is_box_reference(address.type) for address in addresses):
+            raise unsupported(op, "host code that uses a descriptor in device memory")
+        if isinstance(op, fir.LoadOp):
+            cell = frame_of(op).value(fir.AllocaOp(op.res.type))
+            assign(e, cell, op.memref, op, self.symbols)
+            replace(rewriter, op, e.value(fir.LoadOp(cell)))
+        else:
+            assign(e, op.operands[1], op.operands[0], op, self.symbols)
+            rewriter.erase(op)
+
+    def _check_call(self, op: fir.CallOp, rewriter: PatternRewriter) -> None:
+        name = callee_of(op) or ""
+        if not name.startswith("_FortranA") or name.removeprefix("_FortranA").startswith(
+            _INQUIRIES
+        ):
+            return
+        on_device = [
+            Variable(argument)
+            for argument in op.args
+            if types.is_address(argument.type)
+            and Variable(argument).cuda_attribute in ("device", "constant")
+        ]
+        if not on_device:
+            return
+        e, variable = Emitter.before(op), on_device[0].name
+        if name in ("_FortranAAssign", "_FortranAAssignTemporary"):
+            assign(e, typed(op.args[0]), typed(op.args[1]), op, self.symbols)
+        elif name in _COPIES:
+            # This runs only if the array turns out to have gaps.
+            message = f"{position_of(op)}: the device array '{variable}' is not contiguous"
+            self.symbols.call(e, op, "xcuf_kernel_fail", self.symbols.string(e, message, op))
+        else:
+            raise CompileError(
+                op, f"host code reads the device data '{variable}': copy it to the host first"
+            )
+        rewriter.erase(op)

@@ -1,0 +1,82 @@
+"""
+One pass for each model that leaves its host code as runtime calls. Each first runs the stages that
+it depends on, which do nothing where they have already run.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+
+from xcuf.transforms.acc_to_offload import ConvertAccToOffloadPass
+from xcuf.transforms.collect_device_code import CollectDeviceCodePass
+from xcuf.transforms.cuf_to_offload import ConvertCufToOffloadPass
+from xcuf.transforms.host import cuf_memory, cuf_registration
+from xcuf.transforms.host.cuf_transfers import StrayAccessLowering, TransferLowering
+from xcuf.transforms.host.offload_to_llvm import ConvertOffloadToLLVMPass
+from xcuf.transforms.omp_to_offload import ConvertOmpToOffloadPass
+from xcuf.transforms.outline import OutlinePass
+from xcuf.transforms.support.rewriting import apply_patterns
+from xcuf.transforms.support.symbols import Symbols, host_ops
+
+
+def _through_offload(conversion: ModulePass, ctx: Context, module: ModuleOp) -> None:
+    for stage in (CollectDeviceCodePass(), conversion, OutlinePass(), ConvertOffloadToLLVMPass()):
+        stage.apply(ctx, module)
+
+
+def _has_cuda_data(ops: list[Operation]) -> bool:
+    return any(op.name.startswith("cuf.") or "data_attr" in op.properties for op in ops)
+
+
+def lower_cuf_host_ops(module: ModuleOp) -> None:
+    symbols, ops = Symbols(module), host_ops(module)
+    if _has_cuda_data(ops):
+        apply_patterns(ops, [StrayAccessLowering(symbols), TransferLowering(symbols)])
+        apply_patterns(ops, [*cuf_memory.patterns(symbols), *cuf_registration.patterns(symbols)])
+
+
+def lower_acc_host_ops(module: ModuleOp) -> None:
+    if ops := [op for op in host_ops(module) if op.name.startswith("acc.")]:
+        from xcuf.transforms.host import acc_directives
+
+        apply_patterns(ops, acc_directives.patterns(Symbols(module)))
+
+
+@dataclass(frozen=True)
+class ConvertCufToLLVMPass(ModulePass):
+    name = "convert-cuf-to-llvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _through_offload(ConvertCufToOffloadPass(), ctx, op)
+        lower_cuf_host_ops(op)
+
+
+@dataclass(frozen=True)
+class ConvertAccToLLVMPass(ModulePass):
+    name = "convert-acc-to-llvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _through_offload(ConvertAccToOffloadPass(), ctx, op)
+        lower_acc_host_ops(op)
+
+
+@dataclass(frozen=True)
+class ConvertOmpToLLVMPass(ModulePass):
+    name = "convert-omp-to-llvm"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        _through_offload(ConvertOmpToOffloadPass(), ctx, op)
+
+
+@dataclass(frozen=True)
+class LowerDirectivesPass(ModulePass):
+    """What is left of the three models in host code once their regions are launches."""
+
+    name = "offload-lower-directives"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        lower_acc_host_ops(op)
+        lower_cuf_host_ops(op)

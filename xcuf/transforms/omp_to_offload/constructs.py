@@ -1,0 +1,158 @@
+"""The OpenMP constructs that run on a device. A team is a gang, and its threads are the lanes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.dialects import scf
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.diagnostics import unsupported
+from xcuf.dialects import fir, llvm, offload, omp
+from xcuf.dialects.offload import Level, Query
+from xcuf.transforms.omp_to_offload import synchronisation
+from xcuf.transforms.omp_to_offload.values import ValueClauses
+from xcuf.transforms.regions.loops import Range, build_loop
+from xcuf.transforms.regions.storage import convert, to_i64
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace, unwrap
+from xcuf.transforms.support.symbols import callee_of
+
+Wrapper = omp.DistributeOp | omp.WsLoopOp | omp.SimdOp
+ALL_TEAMS = "offload.all_teams"
+"""Marks a worksharing loop that may be spread over as many teams as the device likes."""
+
+
+def refuse_clauses(op: Operation, **clauses: str) -> None:
+    for operands, clause in clauses.items():
+        if getattr(op, operands, None):
+            raise unsupported(op, f"the '{clause}' clause of '{op.name}' on a device")
+
+
+def _substitute(arguments: Sequence[SSAValue], values: Sequence[SSAValue]) -> None:
+    for argument, value in zip(arguments, values, strict=False):
+        argument.replace_all_uses_with(value)
+
+
+@dataclass
+class TeamsLowering(RewritePattern):
+    """The code of `teams` is already that of each gang; only its clauses remain."""
+
+    values: ValueClauses
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: omp.TeamsOp, rewriter: PatternRewriter) -> None:
+        e, arguments = Emitter.before(op), op.body.blocks[0].args
+        stand_ins = self.values.reductions(op, arguments, op, across_gangs=True)
+        inline_region(e, op.body, [*self.values.privates(e, op, arguments), *stand_ins(e)])
+        rewriter.erase(op)
+
+
+@dataclass
+class ParallelLowering(RewritePattern):
+    values: ValueClauses
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: omp.ParallelOp, rewriter: PatternRewriter) -> None:
+        e, arguments = Emitter.before(op), op.region.blocks[0].args
+        limit = None if op.num_threads is None else to_i64(e, op.num_threads)
+        if op.if_expr is not None:
+            limit = e.select(op.if_expr, limit or 1 << 30, 1)
+        block = Block()
+        parallel = e.insert(offload.ParallelOp(limit, Region(block)))
+        stand_ins = self.values.reductions(op, arguments, parallel)
+        with e.inside(block):
+            inline_region(e, op.region, [*self.values.privates(e, op, arguments), *stand_ins(e)])
+            e.insert(offload.YieldOp())
+        rewriter.erase(op)
+
+
+@dataclass
+class LoopLowering(RewritePattern):
+    """
+    A loop nest with its wrappers. A schedule says which thread runs an iteration, which matters
+    only to a loop that asks for its thread or team number; that is checked apart.
+    """
+
+    values: ValueClauses
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: Wrapper, rewriter: PatternRewriter) -> None:
+        wrappers: list[Wrapper] = [op]
+        while isinstance(nest := wrappers[-1].body.block.first_op, Wrapper):
+            wrappers.append(nest)
+        if not isinstance(nest, omp.LoopNestOp):
+            raise unsupported(nest or op, "this loop construct on a device")
+        sharing = next((w for w in wrappers if isinstance(w, omp.WsLoopOp)), None)
+        levels = [Level.VECTOR] if sharing is not None else []
+        if isinstance(op, omp.DistributeOp) or ALL_TEAMS in op.attributes:
+            levels.append(Level.GANG)
+        if sharing is not None and "ordered" in sharing.properties:
+            raise unsupported(sharing, "the 'ordered' clause on a device")
+
+        e = Emitter.before(op)
+        # Each thread runs a `simd` loop in order, so its reductions need no copies.
+        scope = e.insert(scf.ExecuteRegionOp([], Region(Block())))
+        with e.inside(scope.region.block):
+            for wrapper in wrappers:
+                refuse_clauses(wrapper, linear_vars="linear")
+                arguments = wrapper.body.block.args
+                values = self.values.privates(e, wrapper, arguments)
+                if wrapper is sharing:
+                    values += self.values.reductions(wrapper, arguments, scope)(e)
+                _substitute(arguments, [*values, *getattr(wrapper, "reduction_vars", ())])
+            inclusive = "loop_inclusive" in nest.properties
+            bounds = zip(nest.lowerBound, nest.upperBound, nest.step, strict=True)
+            ranges = [Range.between(e, *triple, inclusive=inclusive) for triple in bounds]
+            loop, _ = build_loop(e, ranges, nest.body, levels, workshare=sharing is not None)
+            _follow_schedule(loop, wrappers)
+            e.insert(scf.YieldOp())
+        unwrap(scope)
+        if sharing is not None and "nowait" not in sharing.properties:
+            synchronisation.barrier_after(op)
+        rewriter.erase(op)
+
+
+def _follow_schedule(loop: offload.LoopOp, wrappers: Sequence[Wrapper]) -> None:
+    """Where a loop can tell who runs it, a static schedule's chunks go round in order."""
+    chunks = [
+        getattr(w, "schedule_chunk", None) or getattr(w, "dist_schedule_chunk_size", None)
+        for w in wrappers
+    ]
+    asks = any(callee_of(op) in ("omp_get_thread_num", "omp_get_team_num") for op in loop.walk())
+    if not asks or not any(chunks):
+        return
+    e = Emitter.before(loop)
+    sizes = {type(w): to_i64(e, chunk) for w, chunk in zip(wrappers, chunks, strict=True) if chunk}
+    synchronisation.deal_chunks(loop, sizes.get(omp.DistributeOp), sizes.get(omp.WsLoopOp))
+
+
+_QUERIES = {
+    "omp_get_team_num": Query.GANG,
+    "omp_get_num_teams": Query.GANGS,
+    "omp_get_thread_num": Query.THREAD,
+    "omp_get_num_threads": Query.THREADS,
+    "omp_get_max_threads": Query.THREAD_LIMIT,
+    "omp_get_thread_limit": Query.THREAD_LIMIT,
+    "omp_get_teams_thread_limit": Query.THREAD_LIMIT,
+    "omp_in_parallel": Query.IN_PARALLEL,
+    "omp_is_initial_device": Query.ON_HOST,
+}
+
+
+class QueryLowering(RewritePattern):
+    """The routines of `omp_lib` that ask where the code runs."""
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: fir.CallOp | llvm.CallOp, rewriter: PatternRewriter) -> None:
+        if (query := _QUERIES.get(callee_of(op) or "")) is not None:
+            e = Emitter.before(op)
+            answer = e.value(offload.QueryOp(query))
+            replace(rewriter, op, convert(e, answer, op.results[0].type))
+
+
+def convert_constructs(scope: Operation, symbols: Mapping[str, Operation]) -> None:
+    values = ValueClauses(symbols)
+    patterns = [TeamsLowering(values), ParallelLowering(values), LoopLowering(values)]
+    apply_patterns(scope.walk(), [*patterns, *synchronisation.patterns(values)])
+    apply_patterns(scope.walk(), [QueryLowering()])

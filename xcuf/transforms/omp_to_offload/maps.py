@@ -1,0 +1,119 @@
+"""Reads `omp.map.info`s."""
+
+from collections.abc import Mapping, Sequence
+
+from xdsl.dialects.builtin import SymbolRefAttr
+from xdsl.ir import Operation, SSAValue
+
+from xcuf.analysis import types
+from xcuf.analysis.structure import constant_int, is_terminator
+from xcuf.analysis.types import PTR
+from xcuf.analysis.variables import Variable
+from xcuf.diagnostics import CompileError, string_attribute, unsupported
+from xcuf.dialects import omp
+from xcuf.dialects.offload import MapFlag
+from xcuf.transforms.regions.maps import Clause
+from xcuf.transforms.regions.storage import through_temporary, to_i64
+from xcuf.transforms.support.emitter import Emitter
+
+_FLAGS = {
+    "to": MapFlag.TO,
+    "from": MapFlag.FROM,
+    "always": MapFlag.ALWAYS,
+    "del": MapFlag.DELETE,
+    "present": MapFlag.PRESENT,
+    "implicit": MapFlag.IMPLICIT,
+    "ompx_hold": MapFlag.STRUCTURED,
+}
+
+
+def info_of(value: SSAValue, construct: Operation) -> omp.MapInfoOp:
+    if not isinstance(value.owner, omp.MapInfoOp):
+        raise CompileError(construct, "expected each mapped value to come from an 'omp.map.info'")
+    return value.owner
+
+
+def map_words(info: omp.MapInfoOp) -> set[str]:
+    return {flag.value for flag in info.map_type.data}
+
+
+def is_by_copy(info: omp.MapInfoOp) -> bool:
+    return "ByCopy" in str(info.map_capture_type)
+
+
+def variable_of_map(info: omp.MapInfoOp) -> SSAValue:
+    return through_temporary(info.var_ptr)
+
+
+def _bounds(e: Emitter, info: omp.MapInfoOp) -> list[SSAValue]:
+    values: list[SSAValue] = []
+    for value in info.bounds:
+        assert isinstance(bounds := value.owner, omp.MapBoundsOp)
+        first = e.const(0) if bounds.lower_bound is None else to_i64(e, bounds.lower_bound)
+        extent = None if bounds.extent is None else to_i64(e, bounds.extent)
+        if bounds.upper_bound is not None:
+            last = to_i64(e, bounds.upper_bound)
+        else:
+            assert extent is not None
+            last = e.sub(e.add(first, extent), 1)
+        step = e.const(1)
+        if bounds.stride is not None and str(bounds.stride_in_bytes) != "true":
+            step = step if constant_int(bounds.stride) == 0 else to_i64(e, bounds.stride)
+        values += [first, last, extent or e.add(last, 1), step]
+    return values
+
+
+def _through_mapper(
+    e: Emitter, info: omp.MapInfoOp, mapper: Operation, symbols: Mapping[str, Operation]
+) -> list[Clause]:
+    """The mapper's clauses, with no more copying than the clause that invokes it asks for."""
+    variable = variable_of_map(info)
+    if types.rank_of(variable.type) or types.pointee(variable.type) is None or info.var_ptr_ptr:
+        name = Variable(variable).name
+        raise unsupported(
+            info, f"a mapper, or allocatable components, for the elements of '{name}'"
+        )
+    block = mapper.regions[0].block
+    values: dict[SSAValue, SSAValue] = {block.args[0]: variable}
+    for op in block.ops:
+        if not is_terminator(op):
+            e.insert(op.clone(values))
+    assert block.last_op is not None
+    inner = clauses_of(e, [values[v] for v in block.last_op.operands], info, symbols)
+    outer = {_FLAGS[word] for word in map_words(info) & set(_FLAGS)}
+    motion = {MapFlag.TO, MapFlag.FROM}
+    return [
+        Clause(
+            c.variable, frozenset((c.flags & outer & motion) | (outer - motion)), c.bounds, c.label
+        )
+        for c in inner
+    ]
+
+
+def clauses_of(
+    e: Emitter, values: Sequence[SSAValue], construct: Operation, symbols: Mapping[str, Operation]
+) -> list[Clause]:
+    """
+    flang maps a descriptor and its data apart, and a record around its mapped components. Here the
+    data is one clause, whose descriptor the runtime attaches, and components go by themselves.
+    """
+    clauses: list[Clause] = []
+    infos = [info_of(value, construct) for value in values]
+    for info in infos:
+        infos += [m for v in info.members if (m := info_of(v, construct)) not in infos]
+    for info in infos:
+        if types.is_box(info.var_type) or str(info.partial_map) == "true" or is_by_copy(info):
+            continue
+        name = info.properties.get("mapper_id")
+        if isinstance(name, SymbolRefAttr):
+            clauses += _through_mapper(e, info, symbols[name.string_value()], symbols)
+            continue
+        parents = (parent for parent in infos if info.omp_ptr in parent.members)
+        label = string_attribute(info, "name") or string_attribute(next(parents, info), "name")
+        flags = frozenset(_FLAGS[word] for word in map_words(info) & set(_FLAGS))
+        stored = info.var_type if info.var_ptr.type == PTR else None
+        bounds = _bounds(e, info)
+        while stored is not None and bounds and stored.name == "llvm.array":
+            stored = getattr(stored, "type")  # noqa: B009
+        clauses.append(Clause(variable_of_map(info), flags, bounds, label or None, stored))
+    return clauses

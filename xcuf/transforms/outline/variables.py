@@ -1,0 +1,117 @@
+"""Gives the device module the globals that its code uses, and those that directives put there."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.ir import Attribute, Operation
+
+from xcuf.analysis import types
+from xcuf.analysis.structure import enclosing, ops_in
+from xcuf.analysis.types import PTR, LayoutError
+from xcuf.diagnostics import source_name, unsupported
+from xcuf.dialects import fir, llvm
+from xcuf.runtime.abi import VariableFlag
+from xcuf.transforms.collect_device_code import is_declare_target
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.rewriting import remove_dead_code
+from xcuf.transforms.support.symbols import (
+    Function,
+    Symbols,
+    device_module,
+    find_module,
+    referenced_symbol,
+    symbol_name,
+)
+
+BUILTIN_PREFIX = "_QM__fortran_builtinsE__builtin_"
+Global = fir.GlobalOp | llvm.GlobalOp
+
+
+@dataclass(frozen=True)
+class HostVariable:
+    op: Global
+    size: int
+    flags: VariableFlag
+
+
+def type_of_global(op: Global) -> Attribute:
+    return op.type if isinstance(op, fir.GlobalOp) else op.global_type
+
+
+def cuda_attribute(op: Operation | None) -> str | None:
+    attribute = op.data_attr if isinstance(op, fir.GlobalOp) else None
+    return None if attribute is None or attribute.data.value == "pinned" else attribute.data.value
+
+
+def _is_declared(op: Global) -> bool:
+    return cuda_attribute(op) is not None or "acc.declare" in op.attributes or is_declare_target(op)
+
+
+def _flags(op: Global) -> VariableFlag:
+    is_descriptor = types.is_box(type_of_global(op))
+    if cuda_attribute(op) is not None and is_descriptor:
+        return VariableFlag.MIRRORED
+    if cuda_attribute(op) in ("managed", "unified"):
+        return VariableFlag.MANAGED
+    directives = [op.attributes.get(key) for key in ("acc.declare", "omp.declare_target")]
+    is_link = any("link" in str(directive) for directive in directives)
+    return VariableFlag.LINKED if is_link and not is_descriptor else VariableFlag(0)
+
+
+def _has_value(op: Global) -> bool:
+    value = op.initVal if isinstance(op, fir.GlobalOp) else op.value
+    return value is not None or bool(op.regions[0].blocks)
+
+
+def _is_saved_by(name: str, user: Operation) -> bool:
+    """Whether flang's name is that of a SAVE variable of the procedure that uses it."""
+    function = enclosing(user, Function)
+    scope, _, procedure = (symbol_name(function) or "" if function else "").rpartition("P")
+    return name.startswith(f"{scope}F{procedure}E")
+
+
+def _stand_in(op: Global, *, declared: bool) -> tuple[llvm.GlobalOp, HostVariable]:
+    try:
+        variable = HostVariable(op, types.size_of(type_of_global(op)), _flags(op))
+    except LayoutError as error:
+        raise unsupported(op, f"'{source_name(op.sym_name.data)}', {error} on a device,") from None
+    is_indirect = variable.flags & (VariableFlag.MANAGED | VariableFlag.LINKED)
+    type = PTR if is_indirect else types.bytes_type(max(variable.size, 1))
+    stand_in = llvm.GlobalOp(type, op.sym_name, "external", alignment=16)
+    marks.set_number(stand_in, marks.VARIABLE, variable.flags)
+    if not declared:
+        stand_in.attributes[marks.UNDECLARED] = UnitAttr()
+    if cuda_attribute(op) == "constant":
+        stand_in.attributes[marks.READ_ONLY] = UnitAttr()
+    return stand_in, variable
+
+
+def copy_globals(module: ModuleOp, host: Symbols) -> list[HostVariable]:
+    """Returns the host variables that now have a device copy, which the runtime must know."""
+    wanted: dict[str, bool] = {
+        name: True for name, op in host.table.items() if isinstance(op, Global) and _is_declared(op)
+    }
+    if (device := find_module(module)) is not None:
+        remove_dead_code(device)
+        for user in ops_in(device, (fir.AddressOfOp, llvm.AddressOfOp)):
+            name = referenced_symbol(user) or ""
+            if isinstance(op := host.table.get(name), Global) and not name.startswith(
+                BUILTIN_PREFIX
+            ):
+                is_ours = op.constant is not None or _is_saved_by(name, user)
+                wanted[name] = wanted.get(name, False) or is_ours
+    if not wanted:
+        return []
+
+    symbols, variables = Symbols(device_module(module)), list[HostVariable]()
+    for name, declared in wanted.items():
+        assert isinstance(op := host.table[name], Global)
+        if name in symbols.table:
+            continue
+        if op.constant is not None and _has_value(op) and not _is_declared(op):
+            symbols.add(op.clone(), op)
+            continue
+        stand_in, variable = _stand_in(op, declared=declared)
+        symbols.add(stand_in, op)
+        variables += [variable] if declared else []
+    return variables

@@ -1,0 +1,146 @@
+"""What the GPU and CPU schedules do alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, i64
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from xcuf.analysis import types
+from xcuf.analysis.structure import constant_int, ops_in
+from xcuf.analysis.types import PTR
+from xcuf.dialects import llvm, offload
+from xcuf.runtime.abi import KernelFlag
+from xcuf.transforms.fir_to_llvm.library import checked_malloc
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.emitter import Emitter, Int
+from xcuf.transforms.support.rewriting import erase, evaluate
+from xcuf.transforms.support.symbols import body_of
+
+LARGEST_STACK_OBJECT = 64 << 10
+
+
+def functions_of(module: Operation) -> list[llvm.FuncOp]:
+    return [op for op in body_of(module).ops if isinstance(op, llvm.FuncOp) and op.body.blocks]
+
+
+def kernels_of(module: Operation) -> list[llvm.FuncOp]:
+    return [function for function in functions_of(module) if marks.KERNEL in function.attributes]
+
+
+def entry_of(function: llvm.FuncOp) -> Emitter:
+    return Emitter.at_start(function.body.blocks[0], function)
+
+
+def add_flags(kernel: llvm.FuncOp, flags: KernelFlag) -> None:
+    marks.set_number(kernel, marks.FLAGS, flags | (marks.number(kernel, marks.FLAGS) or 0))
+
+
+def add_parameter(function: llvm.FuncOp, type: Attribute) -> SSAValue:
+    entry, signature = function.body.blocks[0], function.function_type
+    parameter = entry.insert_arg(type, len(entry.args))
+    function.function_type = llvm.LLVMFunctionType(entry.arg_types, signature.output)
+    if function.arg_attrs is not None:
+        function.arg_attrs = ArrayAttr([*function.arg_attrs, DictionaryAttr({})])
+    return parameter
+
+
+def constructs_in(scope: Operation) -> Iterator[offload.LoopOp | offload.ParallelOp]:
+    """The outermost loops and parallel regions inside an op."""
+    for region in scope.regions:
+        for op in [op for block in region.blocks for op in block.ops]:
+            if isinstance(op, offload.LoopOp | offload.ParallelOp):
+                yield op
+            else:
+                yield from constructs_in(op)
+
+
+def split_index(e: Emitter, position: SSAValue, trips: Sequence[SSAValue]) -> list[SSAValue]:
+    """The indices of a nest's iteration, from its number. The last dimension is the fastest."""
+    indices: list[SSAValue] = []
+    for count in reversed(trips[1:]):
+        position, index = e.divmod(position, count)
+        indices.insert(0, index)
+    return [position, *indices]
+
+
+def allocate_accumulator(op: offload.AccumulatorOp) -> llvm.AllocaOp:
+    """Replaces an accumulator with a local array, filled with the identity."""
+    e, type = Emitter.before(op), op.identity.type
+    storage = e.alloca(type, op.count)
+    with e.for_(0, op.count) as n:
+        e.store(op.identity, e.element(storage, type, n))
+    op.result.replace_all_uses_with(storage)
+    erase(op)
+    assert isinstance(storage.owner, llvm.AllocaOp)
+    return storage.owner
+
+
+def element_type_of(combine: offload.CombineOp) -> Attribute:
+    return combine.combiner.block.args[0].type
+
+
+def fold_into(e: Emitter, combine: offload.CombineOp, address: SSAValue, value: SSAValue) -> None:
+    e.store(evaluate(e, combine.combiner, e.load(value.type, address), value), address)
+
+
+def combine_alone(combine: offload.CombineOp) -> None:
+    """Replaces a combine where there is one copy of the accumulator."""
+    e, type = Emitter.before(combine), element_type_of(combine)
+    with e.for_(0, combine.count) as n:
+        index = e.add(combine.first, n)
+        own = e.load(type, e.element(combine.accumulator, type, index))
+        fold_into(e, combine, e.element(combine.target, type, index), own)
+    erase(combine)
+
+
+def fixed_size(alloca: llvm.AllocaOp) -> int | None:
+    count = constant_int(alloca.size)
+    return None if count is None else count * types.size_of(alloca.elem_type)
+
+
+def _renew(e: Emitter, old: SSAValue, size: SSAValue, op: Operation) -> SSAValue:
+    e.call("free", old)
+    return checked_malloc(e, size, op)
+
+
+def _release(e: Emitter, address: SSAValue) -> None:
+    e.call("free", address)
+
+
+def move_to_heap(
+    alloca: llvm.AllocaOp,
+    function: llvm.FuncOp,
+    renew: Callable[[Emitter, SSAValue, SSAValue, Operation], SSAValue] = _renew,
+    release: Callable[[Emitter, SSAValue], None] = _release,
+) -> None:
+    """
+    An array's last instance is dead when its `alloca` runs again. So one block serves all of them:
+    it grows when it must, and is freed when the function returns.
+    """
+    e = entry_of(function)
+    block, room = e.alloca(PTR), e.alloca(i64)
+    e.store(e.zero(), block)
+    e.store(-1, room)
+    e = Emitter.before(alloca)
+    size = e.mul(e.resize(alloca.size), types.size_of(alloca.elem_type))
+    with e.if_(e.compare("sgt", size, e.load(i64, room))):
+        e.store(renew(e, e.load(PTR, block), size, alloca), block)
+        e.store(size, room)
+    alloca.res.replace_all_uses_with(e.load(PTR, block))
+    erase(alloca)
+    for end in ops_in(function, llvm.ReturnOp):
+        e = Emitter.before(end)
+        release(e, e.load(PTR, block))
+
+
+def place_locals(function: llvm.FuncOp) -> None:
+    """Small fixed arrays go to the start of their function, where LLVM wants them."""
+    for alloca in ops_in(function, llvm.AllocaOp):
+        size = fixed_size(alloca)
+        if size is None or size > LARGEST_STACK_OBJECT:
+            move_to_heap(alloca, function)
+    e = entry_of(function)
+    for alloca in ops_in(function, llvm.AllocaOp):
+        count: Int = constant_int(alloca.size) or 0
+        alloca.res.replace_all_uses_with(e.alloca(alloca.elem_type, count))
+        erase(alloca)

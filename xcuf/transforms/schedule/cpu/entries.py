@@ -1,0 +1,117 @@
+"""The function that the runtime calls for each gang."""
+
+import platform
+
+from xdsl.dialects.builtin import IntegerAttr, StringAttr, UnitAttr, i1, i64
+from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.utils.hints import isa
+
+from xcuf.analysis.structure import ancestors, constant_int, ops_in, ops_inside
+from xcuf.analysis.types import PTR
+from xcuf.dialects import llvm, offload
+from xcuf.dialects.offload import Level
+from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.symbols import Record, Symbols
+
+_PROCESSORS = {4: "x86-64-v4", 3: "x86-64-v3"} if platform.machine() == "x86_64" else {}
+_UNKNOWN_TRIPS = 256
+_CALL_COST = 50
+
+
+def entry_name(kernel: str) -> str:
+    return f"{kernel}.run_gang"
+
+
+def _repeats(op: Operation, loop: offload.LoopOp) -> int:
+    count = 1
+    for parent in ancestors(op):
+        if parent is loop:
+            break
+        for trips in parent.trips if isinstance(parent, offload.LoopOp) else ():
+            count *= constant_int(trips) or _UNKNOWN_TRIPS
+    return count
+
+
+def estimate_cost(kernel: llvm.FuncOp) -> int:
+    """The work in one iteration of the gang loop, which tells how many are worth a thread."""
+    cost = 1
+    for loop in ops_in(kernel, offload.LoopOp):
+        if Level.GANG not in loop.levels.data:
+            continue
+        work, seen, has_loop = 0, set[Block](), False
+        for op in ops_inside(loop):
+            if op.parent is not None:
+                seen.add(op.parent)
+            has_loop |= any(successor in seen for successor in op.successors)
+            is_free = isinstance(op, llvm.ConstantOp | llvm.ExtractValueOp | llvm.InsertValueOp)
+            work += (_CALL_COST if isinstance(op, llvm.CallOp) else not is_free) * _repeats(
+                op, loop
+            )
+        cost = max(cost, work * (_UNKNOWN_TRIPS if has_loop else 1) // 4)
+    return min(cost, 1 << 30)
+
+
+def _function(symbols: Symbols, name: str, kernel: llvm.FuncOp) -> tuple[llvm.FuncOp, Emitter]:
+    block = Block([llvm.ReturnOp()], arg_types=[PTR, PTR])
+    function = llvm.FuncOp(name, llvm.LLVMFunctionType([PTR, PTR]), body=Region(block))
+    symbols.add(function, kernel)
+    return function, Emitter.at_start(block, kernel)
+
+
+def _load_arguments(e: Emitter, kernel: llvm.FuncOp, slots: SSAValue) -> list[SSAValue]:
+    return [
+        e.load(type, e.element(slots, i64, n))
+        for n, type in enumerate(kernel.function_type.inputs.data[:-1])
+    ]
+
+
+def _usual_values(kernel: llvm.FuncOp) -> dict[int, int]:
+    given = (attributes.data.get(marks.USUAL) for attributes in kernel.arg_attrs or ())
+    return {n: value.value.data for n, value in enumerate(given) if isa(value, IntegerAttr)}
+
+
+def _add_version(
+    kernel: llvm.FuncOp, symbols: Symbols, suffix: str, fixed: dict[int, int]
+) -> llvm.FuncOp:
+    version, e = _function(symbols, f"{kernel.sym_name.data}.{suffix}", kernel)
+    slots, gang = version.body.block.args
+    arguments = _load_arguments(e, kernel, slots)
+    for n, value in fixed.items():
+        arguments[n] = e.const(value)
+    e.call(kernel.sym_name.data, *arguments, gang)
+    return version
+
+
+def add_entry(kernel: llvm.FuncOp, symbols: Symbols) -> None:
+    """
+    The kernel is compiled once for each width of vector, with its arrays contiguous, and once for
+    any processor and any strides. The entry picks one, so the program still runs everywhere.
+    """
+    kernel.linkage = llvm.LinkageAttr("internal")
+    kernel.attributes[marks.INLINE] = UnitAttr()
+    entry, e = _function(symbols, entry_name(kernel.sym_name.data), kernel)
+    entry.linkage = llvm.LinkageAttr("external")
+    slots, gang = entry.body.block.args
+    usual, contiguous = _usual_values(kernel), e.const(1, i1)
+    for n, value in usual.items():
+        contiguous = e.and_(
+            contiguous, e.compare("eq", e.load(i64, e.element(slots, i64, n)), value)
+        )
+    level = e.select(contiguous, Record("xcuf_gang", gang).get(e, "vector_level"), -1)
+
+    versions = {n: _add_version(kernel, symbols, name, usual) for n, name in _PROCESSORS.items()}
+    for n, version in versions.items():
+        version.attributes[marks.PROCESSOR] = StringAttr(_PROCESSORS[n])
+    if usual and not versions:
+        versions[0] = _add_version(kernel, symbols, "contiguous", usual)
+    done = e.const(0, i1)
+    for n, version in versions.items():
+        chosen = e.compare("eq", level, n)
+        with e.if_(chosen):
+            e.call(version.sym_name.data, slots, gang)
+        done = e.or_(done, chosen)
+    with e.if_(e.not_(done)):
+        e.call(kernel.sym_name.data, *_load_arguments(e, kernel, slots), gang)
+    flatten(entry)

@@ -1,0 +1,129 @@
+"""Puts a CUDA kernel into a form in which its blocks can be copied freely."""
+
+from collections.abc import Collection, Sequence
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from xcuf.analysis.structure import constant_int, is_pure, successors, users
+from xcuf.dialects import llvm
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase, move
+
+_MAY_TRAP = (llvm.SDivOp, llvm.UDivOp, llvm.SRemOp, llvm.URemOp)
+
+
+def is_variable(alloca: llvm.AllocaOp) -> bool:
+    """Whether a local is only ever loaded and stored, as a whole."""
+
+    def is_whole(op: Operation, index: int) -> bool:
+        if isinstance(op, llvm.StoreOp):
+            return index == 1 and op.value.type == alloca.elem_type
+        return isinstance(op, llvm.LoadOp) and op.results[0].type == alloca.elem_type
+
+    return constant_int(alloca.size) == 1 and all(
+        is_whole(u.operation, u.index) for u in alloca.res.uses
+    )
+
+
+def hoist_thread_constants(
+    blocks: Sequence[Block], prologue: Block, variables: set[SSAValue]
+) -> None:
+    """
+    Moves to the prologue what follows from a thread's indices and the kernel's arguments. That is
+    cheaper to compute again than to keep, and it leaves subscripts plain enough to vectorise.
+    """
+    inside = set(blocks)
+    assert (owner := prologue.parent_op()) is not None
+    e = Emitter.at_end(prologue, owner)
+
+    def is_ready(value: SSAValue) -> bool:
+        block = value.owner if isinstance(value.owner, Block) else value.owner.parent
+        return block not in inside
+
+    for op in [op for block in blocks for op in block.ops]:
+        if op.parent is None or not all(map(is_ready, op.operands)):
+            continue
+        if is_pure(op) and not (isinstance(op, _MAY_TRAP) and (constant_int(op.rhs) or 0) <= 0):
+            move(op, e)
+        elif isinstance(op, llvm.StoreOp) and op.ptr in variables:
+            accesses = users(op.ptr)
+            if sum(isinstance(access, llvm.StoreOp) for access in accesses) > 1:
+                continue
+            variables.remove(op.ptr)
+            value = op.value
+            for access in accesses:
+                for result in access.results:
+                    result.replace_all_uses_with(value)
+                erase(access)
+
+
+def _demote_arguments(block: Block, frame: Emitter, variables: set[SSAValue]) -> None:
+    slots = [frame.alloca(argument.type) for argument in block.args]
+    variables.update(slots)
+    for branch in dict.fromkeys(use.operation for use in list(block.uses)):
+        edges = [list(branch.operands)]
+        if isinstance(branch, llvm.CondBrOp):
+            edges = [list(branch.then_arguments), list(branch.else_arguments)]
+        targets = list(branch.successors)
+        for n in [n for n, target in enumerate(targets) if target is block]:
+            targets[n] = Block()
+            assert block.parent is not None and branch.parent is not None
+            block.parent.insert_block_after(targets[n], branch.parent)
+            e = Emitter.at_end(targets[n], branch)
+            for value, slot in zip(edges[n], slots, strict=True):
+                e.store(value, slot)
+            e.insert(llvm.BrOp(block))
+            edges[n] = []
+        e = Emitter.before(branch)
+        if isinstance(branch, llvm.CondBrOp):
+            e.insert(llvm.CondBrOp(branch.cond, targets[0], edges[0], targets[1], edges[1]))
+        else:
+            e.insert(llvm.BrOp(targets[0]))
+        erase(branch)
+    assert block.first_op is not None
+    e = Emitter.before(block.first_op)
+    for argument, slot in reversed(list(zip(block.args, slots, strict=True))):
+        argument.replace_all_uses_with(e.load(argument.type, slot))
+        block.erase_arg(argument)
+
+
+def demote(first: Block, frame: Emitter, variables: set[SSAValue]) -> None:
+    """Makes a variable of every value that passes from one block to another."""
+    assert (region := first.parent) is not None
+    for block in [block for block in region.blocks if block.args]:
+        _demote_arguments(block, frame, variables)
+    for op in [op for block in region.blocks for op in block.ops]:
+        for result in op.results:
+            outside = [use for use in result.uses if use.operation.parent is not op.parent]
+            if not outside:
+                continue
+            variables.add(slot := frame.alloca(result.type))
+            Emitter.after(op).store(result, slot)
+            for use in outside:
+                use.operation.operands[use.index] = Emitter.before(use.operation).load(
+                    result.type, slot
+                )
+
+
+def live_variables(
+    blocks: Sequence[Block], variables: Collection[SSAValue]
+) -> dict[Block, set[SSAValue]]:
+    """The variables whose value on entry to each block may be read."""
+    live: dict[Block, set[SSAValue]] = {block: set() for block in blocks}
+    stored: dict[Block, set[SSAValue]] = {block: set() for block in blocks}
+    for block in blocks:
+        for op in block.ops:
+            if isinstance(op, llvm.StoreOp):
+                stored[block].add(op.ptr)
+            elif (
+                isinstance(op, llvm.LoadOp) and op.ptr in variables and op.ptr not in stored[block]
+            ):
+                live[block].add(op.ptr)
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(blocks):
+            later = {v for successor in successors(block) for v in live[successor]} - stored[block]
+            changed |= not later <= live[block]
+            live[block] |= later
+    return live

@@ -1,0 +1,65 @@
+"""The GPU schedule: gangs are blocks, and their workers and lanes are threads."""
+
+from dataclasses import dataclass
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.passes import ModulePass
+
+from xcuf.analysis.structure import ops_inside
+from xcuf.dialects import llvm
+from xcuf.dialects.offload import LaunchKind
+from xcuf.runtime.abi import KernelFlag
+from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.link.inline import call_graph
+from xcuf.transforms.schedule.common import add_flags, functions_of, kernels_of, place_locals
+from xcuf.transforms.schedule.gpu import environment, memory
+from xcuf.transforms.schedule.gpu.constructs import lower_constructs, mark_meeting_teams
+from xcuf.transforms.schedule.gpu.levels import assign_levels
+from xcuf.transforms.schedule.gpu.sharing import SerialCode
+from xcuf.transforms.schedule.gpu.threads import Threads
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.rewriting import apply_patterns, remove_dead_code
+from xcuf.transforms.support.symbols import Symbols, callee_of, declare_callees, find_module
+
+
+def _schedule(kernel: llvm.FuncOp, symbols: Symbols, pure: set[str]) -> None:
+    threads = Threads(kernel, symbols, assign_levels(kernel))
+    add_flags(kernel, threads.flags)
+    mark_meeting_teams(kernel)
+    SerialCode(threads, pure).run_once()
+    lower_constructs(threads)
+
+
+@dataclass(frozen=True)
+class ScheduleGPUPass(ModulePass):
+    name = "offload-schedule-gpu"
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        device = find_module(op)
+        if device is None or marks.SCHEDULED in device.attributes:
+            return
+        symbols, graph = Symbols(device), call_graph(device)
+        pure = memory.pure_functions(graph)
+        for kernel in kernels_of(device):
+            if marks.kernel_kind(kernel) is not LaunchKind.GRID or memory.has_offload_ops(kernel):
+                _schedule(kernel, symbols, pure)
+        for function in functions_of(device):
+            place_locals(function)
+            apply_patterns(ops_inside(function), environment.patterns(symbols))
+            flatten(function)
+            remove_dead_code(function)
+
+        for kernel in kernels_of(device):
+            code = [inner for f in (kernel, *graph[kernel]) for inner in ops_inside(f)]
+            if any(callee_of(inner) == "malloc" for inner in code):
+                add_flags(kernel, KernelFlag.HEAP)
+            if any(callee in graph[callee] for callee in graph[kernel]):
+                add_flags(kernel, KernelFlag.RECURSIVE)
+            if marks.PADS_SHARED in kernel.attributes:
+                add_flags(kernel, KernelFlag.PADDED_SHARED)
+            memory.restrict_noalias(kernel, code)
+            environment.describe_target_region(kernel, symbols)
+        environment.place_variables(device)
+        declare_callees(device)
+        device.attributes[marks.SCHEDULED] = UnitAttr()

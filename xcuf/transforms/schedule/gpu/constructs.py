@@ -1,0 +1,171 @@
+"""Loops, parallel regions and queries, in terms of blocks and threads."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import UnitAttr, i32
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.analysis.structure import enclosing, ops_inside
+from xcuf.dialects import offload
+from xcuf.dialects.offload import Level, Query
+from xcuf.transforms.fir_to_llvm.cuda import register
+from xcuf.transforms.schedule.common import split_index
+from xcuf.transforms.schedule.gpu.levels import LANES, is_active
+from xcuf.transforms.schedule.gpu.threads import Group, Threads
+from xcuf.transforms.support.emitter import Emitter, Int
+from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace
+
+
+def _team_of(op: Operation) -> offload.ParallelOp | None:
+    parallel = enclosing(op, offload.ParallelOp)
+    return parallel if is_active(parallel) else None
+
+
+def team_is_whole(e: Emitter, op: Operation) -> SSAValue | None:
+    """Whether the op's team is the whole block. None if it always is."""
+    team = _team_of(op)
+    if team is None or team.limit is None:
+        return None
+    counts = (e.value(offload.QueryOp(what)) for what in (Query.THREADS, Query.THREAD_LIMIT))
+    return e.compare("eq", *counts)
+
+
+_MEETS = "offload.meets"
+
+
+def _team_size(e: Emitter, team: offload.ParallelOp, threads: Threads) -> SSAValue:
+    """
+    A barrier counts all threads of the block. So a team that needs one, and may not have them all,
+    has a single thread, which OpenMP allows.
+    """
+    block = threads.threads(e)
+    if team.limit is None:
+        return block
+    fewer = e.const(1, i32) if _MEETS in team.attributes else e.resize(e.max(team.limit, 1), i32)
+    return e.select(e.compare("sge", team.limit, e.resize(block)), block, fewer)
+
+
+@dataclass
+class QueryLowering(RewritePattern):
+    threads: Threads
+
+    def _answer(self, e: Emitter, op: offload.QueryOp) -> Int:
+        team = _team_of(op)
+        match op.what.data:
+            case Query.GANG:
+                return self.threads.gang(e)
+            case Query.GANGS:
+                return self.threads.gangs(e)
+            case Query.THREAD:
+                return 0 if team is None else self.threads.thread(e)
+            case Query.THREADS:
+                return 1 if team is None else _team_size(e, team, self.threads)
+            case Query.THREAD_LIMIT:
+                return self.threads.threads(e)
+            case Query.IN_PARALLEL:
+                return 0 if team is None else e.compare("sgt", _team_size(e, team, self.threads), 1)
+            case Query.ON_HOST:
+                return 0
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.QueryOp, rewriter: PatternRewriter) -> None:
+        e = Emitter.before(op)
+        replace(rewriter, op, e.resize(self._answer(e, op), i32))
+
+
+@dataclass
+class BarrierLowering(RewritePattern):
+    threads: Threads
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.BarrierOp, rewriter: PatternRewriter) -> None:
+        e, team = Emitter.before(op), _team_of(op)
+        if team is not None and team.limit is None:
+            self.threads.barrier(e, Group.BLOCK)
+        elif team is not None:
+            with e.if_(e.compare("sgt", _team_size(e, team, self.threads), 1)):
+                self.threads.barrier(e, Group.BLOCK)
+        rewriter.erase(op)
+
+
+@dataclass
+class LoopLowering(RewritePattern):
+    """Neighbouring threads take neighbouring iterations, and stride over the rest."""
+
+    threads: Threads
+
+    def _share(self, e: Emitter, op: offload.LoopOp) -> tuple[Int, Int]:
+        """The first iteration of this thread, and the distance to its next."""
+        threads, lanes = self.threads, op.levels.data & LANES
+        first: Int = 0
+        count: Int = 1
+        if lanes == {Level.WORKER}:
+            first, count = register(e, "tid", 1), register(e, "ntid", 1)
+        elif lanes:
+            group, team = Group.BLOCK if lanes == LANES else Group.WARP, _team_of(op)
+            first = threads.thread(e, group)
+            count = threads.threads(e, group) if team is None else _team_size(e, team, threads)
+        first, count = e.resize(first), e.resize(count)
+        if Level.GANG not in op.levels.data:
+            return first, count
+        gang, gangs = e.resize(threads.gang(e)), e.resize(threads.gangs(e))
+        return e.add(e.mul(gang, count), first), e.mul(gangs, count)
+
+    def _axes(self, e: Emitter, op: offload.LoopOp) -> list[tuple[Sequence[SSAValue], Int, Int]]:
+        """Outermost first: the dimensions that share one counter, with its start and stride."""
+        trips = list(op.trips)
+        if not op.levels.data:
+            return [([count], 0, 1) for count in trips]
+        if op.tiled is None:
+            return [(trips, *self._share(e, op))]
+        groups = [trips[:-2], trips[-2:-1], trips[-1:]]
+        axes: list[tuple[Sequence[SSAValue], Int, Int]] = []
+        for axis, group in zip((2, 1, 0), groups, strict=True):
+            if group:
+                thread, threads, block, blocks = (
+                    e.resize(register(e, name, axis)) for name in ("tid", "ntid", "ctaid", "nctaid")
+                )
+                axes.append((group, e.add(e.mul(block, threads), thread), e.mul(blocks, threads)))
+        return axes
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.LoopOp, rewriter: PatternRewriter) -> None:
+        e, indices = Emitter.before(op), list[SSAValue]()
+        with ExitStack() as nest:
+            for trips, first, stride in self._axes(e, op):
+                position = nest.enter_context(e.for_(first, e.product(trips), stride))
+                indices += split_index(e, position, trips)
+            inline_region(e, op.body, indices)
+        rewriter.erase(op)
+
+
+@dataclass
+class ParallelLowering(RewritePattern):
+    threads: Threads
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.ParallelOp, rewriter: PatternRewriter) -> None:
+        e = Emitter.before(op)
+        if is_active(op) and op.limit is not None:
+            with e.if_(e.compare("slt", self.threads.thread(e), _team_size(e, op, self.threads))):
+                inline_region(e, op.body)
+        else:
+            inline_region(e, op.body)
+        rewriter.erase(op)
+
+
+def mark_meeting_teams(kernel: Operation) -> None:
+    for op in ops_inside(kernel):
+        if isinstance(op, offload.BarrierOp | offload.CombineOp) and (team := _team_of(op)):
+            team.attributes[_MEETS] = UnitAttr()
+
+
+def lower_constructs(threads: Threads) -> None:
+    """Inner ops go first, while they can still see which team they are in."""
+    patterns = [
+        kind(threads) for kind in (QueryLowering, BarrierLowering, LoopLowering, ParallelLowering)
+    ]
+    apply_patterns(reversed(list(ops_inside(threads.kernel))), patterns)

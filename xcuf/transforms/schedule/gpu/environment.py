@@ -1,0 +1,97 @@
+"""What a GPU supplies in its own way: mathematics, failure, constant memory, kernel descriptions."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects.builtin import IntAttr, IntegerAttr, StringAttr, SymbolRefAttr, i8, i32
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.analysis.structure import ops_in
+from xcuf.analysis.types import PTR, struct
+from xcuf.analysis.variables import REAL_MATH
+from xcuf.diagnostics import position_of
+from xcuf.dialects import llvm, offload
+from xcuf.runtime.abi import MAX_BLOCK
+from xcuf.transforms.schedule.gpu.memory import is_ordered
+from xcuf.transforms.support import marks
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase
+from xcuf.transforms.support.symbols import Symbols, callee_of, symbols_of
+
+_CONSTANT_SPACE = 4
+
+
+@dataclass
+class LibdeviceLowering(RewritePattern):
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: llvm.CallOp, rewriter: PatternRewriter) -> None:
+        if (name := callee_of(op)) in REAL_MATH and name not in self.symbols.table:
+            op.callee = SymbolRefAttr(f"__nv_{name}")
+
+
+@dataclass
+class FailLowering(RewritePattern):
+    """A failed assertion ends the kernel, and the driver prints its text."""
+
+    symbols: Symbols
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.FailOp, rewriter: PatternRewriter) -> None:
+        e, position = Emitter.before(op), position_of(op)
+        texts = op.message.data, "" if position is None else position.file, "device code"
+        message, file, function = (self.symbols.string(e, text, op) for text in texts)
+        line = e.const(0 if position is None else position.line, i32)
+        e.call("__assertfail", message, file, line, function, e.const(1))
+        rewriter.erase(op)
+
+
+class ScopeLowering(RewritePattern):
+    """An atomic is atomic among the threads of the device; the default would include the host."""
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter) -> None:
+        if is_ordered(op):
+            op.properties.setdefault("syncscope", StringAttr("device"))
+
+
+def patterns(symbols: Symbols) -> list[RewritePattern]:
+    return [LibdeviceLowering(symbols), FailLowering(symbols), ScopeLowering()]
+
+
+def place_variables(module: Operation) -> None:
+    """Puts `constant` data into the constant bank."""
+    constants: set[str] = set()
+    for name, op in symbols_of(module).items():
+        if isinstance(op, llvm.GlobalOp) and marks.READ_ONLY in op.attributes:
+            op.addr_space = IntegerAttr(_CONSTANT_SPACE, i32)
+            constants.add(name)
+    for op in ops_in(module, llvm.AddressOfOp):
+        if (name := op.global_name.string_value()) in constants:
+            e = Emitter.before(op)
+            address = e.address_of(name, llvm.LLVMPointerType(IntAttr(_CONSTANT_SPACE)))
+            op.result.replace_all_uses_with(e.create(llvm.AddrSpaceCastOp, [address], PTR))
+            erase(op)
+
+
+def describe_target_region(kernel: llvm.FuncOp, symbols: Symbols) -> None:
+    """The two globals by which LLVM describes an OpenMP kernel. Ours has no state machine."""
+    mode, name = marks.number(kernel, marks.EXEC_MODE), kernel.sym_name.data
+    if mode is None:
+        return
+    configuration = struct(i8, i8, i8, *[i32] * 6)
+    # State machine, nested parallelism, mode; least and most threads, and teams; reduction buffer.
+    values = 0, 0, mode, 1, MAX_BLOCK, 0, 0, 0, 0
+    type = struct(configuration, PTR, PTR)
+
+    def environment(e: Emitter) -> SSAValue:
+        fields = [
+            e.const(value, field) for value, field in zip(values, configuration.types, strict=True)
+        ]
+        return e.aggregate(type, [e.aggregate(configuration, fields)])
+
+    for op in (
+        symbols.constant(f"{name}_exec_mode", i8, kernel, lambda e: e.const(mode, i8)),
+        symbols.constant(f"{name}_kernel_environment", type, kernel, environment),
+    ):
+        op.linkage = llvm.LinkageAttr("weak")

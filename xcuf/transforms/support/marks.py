@@ -1,0 +1,49 @@
+"""The attributes by which passes tell later ones about device functions and globals."""
+
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation
+from xdsl.utils.hints import isa
+
+from xcuf.dialects import offload
+from xcuf.dialects.offload import LaunchKind
+
+KERNEL = "offload.kernel"
+"""On a kernel: the kind of its launches."""
+REGISTERED = "gpu.kernel"
+"""On a kernel that the host registers."""
+FLAGS = "offload.flags"
+"""On a kernel: what its schedule tells the runtime, as `KernelFlag`s."""
+COST = "offload.cost"
+EXEC_MODE = "omp.exec_mode"
+MAX_THREADS = "nvvm.maxntid"
+MIN_BLOCKS = "nvvm.minctasm"
+PADS_SHARED = "offload.pads_shared"
+USUAL = "offload.usual"
+"""On a kernel's parameter: the value that it has when an array is contiguous."""
+PROCESSOR = "offload.processor"
+"""On a function: the processor that its code may assume."""
+INLINE = "offload.always_inline"
+NOALIAS = "llvm.noalias"
+
+VARIABLE = "offload.variable"
+"""On a device global that stands for a host variable: its `VariableFlag`s."""
+UNDECLARED = "offload.undeclared"
+"""On one that this file has no directive for. Another file may."""
+READ_ONLY = "offload.constant"
+HOST_ADDRESS = "offload.host_address"
+"""On the address of a CUDA Fortran global, where that of the host's placeholder is meant."""
+SCHEDULED = "offload.scheduled"
+
+
+def kernel_kind(op: Operation) -> LaunchKind | None:
+    kind = op.attributes.get(KERNEL)
+    return kind.data if isinstance(kind, offload.LaunchKindAttr) else None
+
+
+def number(op: Operation, mark: str) -> int | None:
+    value = op.attributes.get(mark)
+    return value.value.data if isa(value, IntegerAttr) else None
+
+
+def set_number(op: Operation, mark: str, value: int) -> None:
+    op.attributes[mark] = IntegerAttr(int(value), 32)
