@@ -6,7 +6,6 @@ from xdsl.ir import Operation
 from xcuf.dialects import gpu
 from xcuf.transforms.fir_to_llvm import lower_host_functions
 from xcuf.transforms.support.rewriting import erase
-from xcuf.transforms.support.symbols import host_ops
 
 _FLANG_DIALECTS = ("fir.", "hlfir.", "omp.")
 
@@ -17,11 +16,16 @@ def remove_device_code(module: ModuleOp) -> None:
     module.attributes.pop("gpu.container_module", None)
 
 
+def _is_recipe(op: Operation) -> bool:
+    return op.name in ("omp.private", "omp.declare_reduction", "omp.critical.declare")
+
+
 def needs_flang(module: ModuleOp) -> bool:
-    return any(op.name.startswith(_FLANG_DIALECTS) for op in host_ops(module))
+    code = [inner for op in module.ops if not _is_recipe(op) for inner in op.walk()]
+    return any(op.name.startswith(_FLANG_DIALECTS) for op in code)
 
 
 def llvm_ops(module: ModuleOp) -> list[Operation]:
     """The ops of a module that needs no flang, all in the LLVM dialect."""
     lower_host_functions(module)
-    return list(module.ops)
+    return [op for op in module.ops if not _is_recipe(op)]

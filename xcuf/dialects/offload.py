@@ -10,11 +10,10 @@ from enum import auto
 
 from xdsl.dialects.builtin import StringAttr, UnitAttr, i32, i64
 from xdsl.dialects.llvm import LLVMPointerType
-from xdsl.dialects.utils import BitEnumAttribute
+from xdsl.dialects.utils import BitEnumAttribute, EnumAttribute
 from xdsl.ir import (
     Attribute,
     Dialect,
-    EnumAttribute,
     ParametrizedAttribute,
     Region,
     SpacedOpaqueSyntaxAttribute,

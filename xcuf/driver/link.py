@@ -43,4 +43,18 @@ def link(options: Options, inputs: Sequence[str], output: Path, work: Path) -> N
     )
     device = _device_object(inputs, options, linker, work)
     flags = [] if flang is None else options.flags
-    run([*linker, *flags, *inputs, *device, *libraries, "-fopenmp", "-ldl", "-lm", "-o", output])
+    run(
+        [
+            *linker,
+            *flags,
+            *inputs,
+            *device,
+            *libraries,
+            "-Wl,--as-needed",
+            "-fopenmp",
+            "-ldl",
+            "-lm",
+            "-o",
+            output,
+        ]
+    )

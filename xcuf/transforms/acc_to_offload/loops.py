@@ -119,7 +119,7 @@ def _convert(op: acc.LoopOp, symbols: Mapping[str, Operation], plans: Plans | No
     for variable, copy_in in private:
         if plans is not None or types.is_scalar(types.pointee(variable.type)):
             privatize(variable, scope, copy_in=copy_in)
-    for variable, reducer, section in reductions if plans is not None else ():
+    for variable, reducer, section in reductions if plans is not None and ranges else ():
         reduce(variable, reducer, scope, section)
 
 

@@ -78,9 +78,10 @@ def discard(entries: Sequence[Operation]) -> None:
 def convert_statements(scope: Operation, *, on_device: bool) -> None:
     """Converts atomics and `acc_on_device`, and drops `cache`, which only advises."""
     discard(ops_in(scope, acc.CacheOp))
-    for op in list(ops_inside(scope)):
-        parent = op.parent_op()
-        if op.name.startswith("acc.atomic.") and not isinstance(parent, acc.AtomicCaptureOp):
+    for op in [
+        op for op in ops_inside(scope) if not isinstance(op.parent_op(), acc.AtomicCaptureOp)
+    ]:
+        if op.name.startswith("acc.atomic."):
             convert_atomic(op, concurrent=on_device)
         elif on_device and callee_of(op) == "acc_on_device":
             _convert_on_device(op)

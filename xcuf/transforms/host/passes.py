@@ -36,6 +36,8 @@ def lower_cuf_host_ops(module: ModuleOp) -> None:
     if _has_cuda_data(ops):
         apply_patterns(ops, [StrayAccessLowering(symbols), TransferLowering(symbols)])
         apply_patterns(ops, [*cuf_memory.patterns(symbols), *cuf_registration.patterns(symbols)])
+    for op in module.ops:
+        op.properties.pop("data_attr", None)  # flang would move constants to another address space
 
 
 def lower_acc_host_ops(module: ModuleOp) -> None:

@@ -142,20 +142,6 @@ def remove_leftovers(module: ModuleOp) -> None:
     for op in list(module.walk(reverse=True)):
         if isinstance(op, omp.MapInfoOp | omp.MapBoundsOp) and not users(op.results[0]):
             erase(op)
-    named = {
-        name.string_value()
-        for op in module.walk()
-        if op.name.startswith("omp.")
-        for key, names in op.properties.items()
-        if key.endswith("_syms")
-        for name in getattr(names, "data", ())
-    }
-    for op in list(module.ops):
-        if (
-            isinstance(op, omp.PrivateClauseOp | omp.DeclareReductionOp)
-            and op.sym_name.data not in named
-        ):
-            erase(op)
     for key in (
         "omp.target_triples",
         "omp.requires",

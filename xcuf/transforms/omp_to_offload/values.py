@@ -47,7 +47,11 @@ class ValueClauses:
         is_pointer = isinstance(getattr(recipe.var_type, "type", None), fir.PointerType)
         stored = recipe.var_type if variable.type == PTR or is_pointer else None
         private = private_copy(e, variable, scope, copy_in=copy_in, stored=stored)
-        if isinstance(recipe.var_type, fir.RecordType) and recipe.init_region.blocks and not copy_in:
+        if (
+            isinstance(recipe.var_type, fir.RecordType)
+            and recipe.init_region.blocks
+            and not copy_in
+        ):
             evaluate(e, recipe.init_region, private, private)
         return as_type_of(e, private, argument)
 

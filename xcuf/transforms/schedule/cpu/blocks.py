@@ -267,7 +267,9 @@ class _Block:
             ]
         ends = dict.fromkeys(s for block in blocks for s in successors(block) if s in self.numbers)
         stored = {op.ptr for block in blocks for op in block.ops if isinstance(op, llvm.StoreOp)}
-        copies = {block: Block() for block in blocks}
+        copies = {block: Block(arg_types=block.arg_types) for block in blocks}
+        for block, copy in copies.items():
+            values.update(zip(block.args, copy.args, strict=True))
         exits = {block: Block() for block in ends}
         for block, copy in copies.items():
             copy.add_ops(op.clone(values, copies | exits, clone_operands=False) for op in block.ops)

@@ -6,10 +6,12 @@ its values in registers. Only what changes shared state is left to the leader. A
 likewise kept by every thread, unless the threads must see each other's writes to it.
 """
 
+from itertools import dropwhile
+
 from xdsl.ir import Block, Operation, SSAValue
 
 from xcuf.analysis import types
-from xcuf.analysis.structure import ancestors, enclosing, is_inside, is_pure, ops_in, ops_inside
+from xcuf.analysis.structure import enclosing, is_pure, ops_in, ops_inside
 from xcuf.analysis.types import PTR
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.offload import Level
@@ -39,18 +41,16 @@ _LARGEST_COPIED = 256
 _SHARED_BUDGET = 32 << 10
 
 
-def _spread(accumulator: offload.AccumulatorOp) -> frozenset[Level]:
-    """The levels whose threads each add to a copy of their own."""
-    spread = frozenset[Level]()
-    for user, _ in touches(accumulator.result, set()):
-        for parent in ancestors(user):
-            if is_inside(accumulator, parent):
-                break
-            if isinstance(parent, offload.LoopOp):
-                spread |= parent.levels.data & LANES
-            elif is_active(parent) and not isinstance(user, offload.CombineOp):
-                spread |= LANES
-    return spread
+def _spread(combine: offload.CombineOp) -> frozenset[Level]:
+    """The levels whose threads each add to a copy of their own: those of the construct between."""
+    accumulator = combine.source
+    assert (region := accumulator.parent_region()) is not None
+    for op in dropwhile(lambda op: op is not accumulator, region.walk()):
+        if isinstance(op, offload.LoopOp):
+            return op.levels.data & LANES
+        if op is combine or isinstance(op, offload.ParallelOp):
+            return LANES if is_active(op) else frozenset()
+    return frozenset()
 
 
 class SerialCode:
@@ -76,9 +76,7 @@ class SerialCode:
 
     def _open_reductions(self) -> list[tuple[offload.CombineOp, frozenset[Level]]]:
         """Returns the combines that need the threads to work together."""
-        combines = [
-            (op, op.source, _spread(op.source)) for op in ops_in(self.kernel, offload.CombineOp)
-        ]
+        combines = [(op, op.source, _spread(op)) for op in ops_in(self.kernel, offload.CombineOp)]
         for accumulator in ops_in(self.kernel, offload.AccumulatorOp):
             is_spread = any(source is accumulator and spread for _, source, spread in combines)
             storage = allocate_accumulator(accumulator)

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: run test lint lock tools clean
+
+## Builds and runs an example of each model.
+run: .venv/ready tools
+	@scripts/run-examples
+
+## Runs the lit tests and the pytest suite.
+test: .venv/ready tools
+	lit --succinct --verbose --show-unsupported tests/filecheck
+	pytest -q -rs -n auto
+
+## Checks style, types, and the C runtime's warnings.
+lint: .venv/ready
+	ruff check .
+	ruff format --check .
+	pyright
+	$(CC) -std=c11 -O2 -fopenmp -Wall -Wextra -Wshadow -Werror -fPIC -shared \
+	  -o /dev/null xcuf/runtime/c/*.c
+
+## Updates the lock file from pyproject.toml. Needs uv.
+lock:
+	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+	  --no-header --no-annotate --output-file requirements.lock
+
+tools:
+	@scripts/install-packages flang-22 libomp-22-dev || true
+
+.venv/ready: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/install-packages python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps \
+	  --no-build-isolation --editable .
+	@touch $@
+
+clean:
+	rm -rf .venv build
