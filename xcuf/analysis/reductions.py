@@ -7,7 +7,7 @@ from xdsl.dialects import arith
 from xdsl.dialects.builtin import AnyFloat, ComplexType, IntegerType, i1
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xcuf.analysis.structure import is_pure, is_terminator, ops_inside, users
+from xcuf.analysis.structure import is_pure, is_terminator, ops_inside, result_like, users
 from xcuf.analysis.variables import Access
 from xcuf.dialects import fir
 
@@ -71,7 +71,8 @@ def _same_value(a: SSAValue, b: SSAValue) -> bool:
     return (
         (is_pure(x) or isinstance(x, fir.LoadOp))
         and (x.name, x.properties, a.type) == (y.name, y.properties, b.type)
-        and list(x.results).index(a) == list(y.results).index(b)
+        and len(x.results) == len(y.results)
+        and result_like(a, y) is b
         and len(x.operands) == len(y.operands)
         and all(map(_same_value, x.operands, y.operands))
     )

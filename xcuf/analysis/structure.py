@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, Operation, OpResult, Region, SSAValue
 from xdsl.traits import IsTerminator, is_side_effect_free
 from xdsl.utils.hints import isa
 
@@ -15,7 +15,7 @@ OpT = TypeVar("OpT", bound=Operation)
 
 
 def ops_in(scope: Operation | Region | Block, kind: type[OpT] | tuple[type[OpT], ...]) -> list[OpT]:
-    """The ops of a kind, outer ones first. The result is a list, so the caller may change the IR."""
+    """The ops of a kind, outer ones first. It is a list, so the caller may change the IR."""
     return [op for op in scope.walk() if isinstance(op, kind)]
 
 
@@ -125,3 +125,9 @@ def reverse_postorder(entry: Block) -> list[Block]:
             seen.add(successor)
             stack.append((successor, successors(successor)))
     return order[::-1]
+
+
+def result_like(value: SSAValue, op: Operation) -> SSAValue:
+    """The result of `op` that has the same place as `value` has among its own op's."""
+    assert isinstance(value, OpResult)
+    return op.results[value.index]

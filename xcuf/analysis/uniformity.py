@@ -48,7 +48,7 @@ class Uniformity:
         varying: Collection[SSAValue],
         differs: Callable[[Operation], bool],
     ) -> None:
-        """`varying` values, and the results of ops for which `differs` holds, vary from the start."""
+        """`varying` values, and results of ops for which `differs` holds, vary at the start."""
         self.varying = set(varying)
         """Values, and variables whose contents may differ between threads."""
         self.divergent: set[Block] = set()

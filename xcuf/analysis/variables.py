@@ -116,8 +116,10 @@ class Variable:
         names = [source_name(string_attribute(d, "uniq_name") or "") for d in self.declarations]
         for value in reversed(list(derivation(self.value))):
             if is_component(value) and names:
-                assert isinstance(op := value.owner, fir.CoordinateOfOp)
-                assert isinstance(record := data_type(op.ref.type), fir.RecordType)
+                op = value.owner
+                assert isinstance(op, fir.CoordinateOfOp)
+                record = data_type(op.ref.type)
+                assert isinstance(record, fir.RecordType)
                 assert op.field_indices is not None
                 names[0] += "%" + record.fields[int(op.field_indices.get_values()[0])][0]
         return names[0] if names else "a temporary"

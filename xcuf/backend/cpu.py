@@ -1,4 +1,6 @@
 """Code for the machine that xcuf runs on: kernels, and host code that needs no flang."""
+# llvmlite has no type annotations.
+# pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The host part of a lowered module, which goes to flang if it holds Fortran and else to llvmlite."""
+"""The host part of a lowered module. It goes to flang if it holds Fortran, else to llvmlite."""
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation

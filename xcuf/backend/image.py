@@ -1,4 +1,4 @@
-"""The object that the link step adds to a program: its PTX, its CPU kernels, and a table of both."""
+"""The object that the link step adds to a program: PTX, CPU kernels, and a table of both."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,8 @@ from xcuf.transforms.support.symbols import CPU_MODULE, Record, Symbols, body_of
 def emit_image(module: ModuleOp, arch: str) -> bytes:
     """`module` holds the two scheduled device modules."""
     for_gpu, for_cpu = find_module(module), find_module(module, CPU_MODULE)
-    assert for_gpu is not None and for_cpu is not None
+    assert for_gpu is not None
+    assert for_cpu is not None
     symbols, kernels, variables = Symbols(for_cpu), kernels_of(for_gpu), variables_of(for_gpu)
 
     def names(e: Emitter, name: str) -> list[SSAValue]:

@@ -84,7 +84,8 @@ class FunctionWriter:
         type = (op.results or op.operands)[0].type
         alignment = _number(op, "alignment") or types.alignment_of(type)
         words = " atomic" * is_atomic + " volatile" * ("volatile_" in op.properties)
-        return f"{verb}{words} {operands}{_ordering(op, 'ordering') if is_atomic else ''}, align {alignment}"
+        ordering = _ordering(op, "ordering") if is_atomic else ""
+        return f"{verb}{words} {operands}{ordering}, align {alignment}"
 
     def _memory(self, op: Operation) -> str | None:
         match op:
@@ -103,7 +104,8 @@ class FunctionWriter:
                 inbounds = " inbounds" * (
                     op.inbounds is not None or bool(_number(op, "noWrapFlags") & 1)
                 )
-                return f"getelementptr{inbounds} {type_text(op.elem_type)}, {self.typed(op.ptr)}, {', '.join(indices)}"
+                operands = ", ".join([type_text(op.elem_type), self.typed(op.ptr), *indices])
+                return f"getelementptr{inbounds} {operands}"
             case llvm.AllocaOp():
                 alignment = _number(op, "alignment") or types.alignment_of(op.elem_type)
                 return f"alloca {type_text(op.elem_type)}, {self.typed(op.size)}, align {alignment}"
@@ -111,7 +113,8 @@ class FunctionWriter:
                 kind = AtomicBinOp(_number(op, "bin_op")).name.lower()
                 return f"atomicrmw {kind} {self.typed(*op.operands)}{_ordering(op, 'ordering')}"
             case llvm.AtomicCmpXchgOp():
-                return f"cmpxchg {self.typed(*op.operands)}{_ordering(op, 'success_ordering', 'failure_ordering')}"
+                orderings = _ordering(op, "success_ordering", "failure_ordering")
+                return f"cmpxchg {self.typed(*op.operands)}{orderings}"
             case llvm.FenceOp():
                 return f"fence{_ordering(op, 'ordering')}"
             case _:
@@ -150,7 +153,8 @@ class FunctionWriter:
         if name in _BINARY:
             return f"{name}{_flags(op)} {self.typed(op.operands[0])}, {self.name(op.operands[1])}"
         if name in _CASTS:
-            return f"{name}{_flags(op)} {self.typed(op.operands[0])} to {type_text(op.results[0].type)}"
+            target = type_text(op.results[0].type)
+            return f"{name}{_flags(op)} {self.typed(op.operands[0])} to {target}"
         if name in _OPERAND_LIST:
             return f"{name} {self.typed(*op.operands)}"
         if isinstance(op, llvm.ICmpOp | llvm.FCmpOp):
@@ -160,7 +164,8 @@ class FunctionWriter:
             predicate = table.from_int(_number(op, "predicate")).value.strip("_")
             return f"{name} {predicate} {self.typed(op.lhs)}, {self.name(op.rhs)}"
         if isinstance(op, llvm.ExtractValueOp | llvm.InsertValueOp):
-            return f"{name} {self.typed(*op.operands)}, {', '.join(map(str, op.position.iter_values()))}"
+            position = ", ".join(map(str, op.position.iter_values()))
+            return f"{name} {self.typed(*op.operands)}, {position}"
         return self._memory(op) or self._control(op)
 
     def _phis(self, block: Block) -> Iterator[str]:

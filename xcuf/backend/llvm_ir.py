@@ -44,7 +44,8 @@ class ModuleWriter:
         if op.value is not None:
             return attribute_text(op.value, op.global_type)
         if op.body.blocks:
-            assert (end := op.body.block.last_op) is not None
+            end = op.body.block.last_op
+            assert end is not None
             return initializer_text(end.operands[0], self.symbol)
         return None if self.linkage(op) in ("external", "extern_weak") else "undef"
 
@@ -73,11 +74,13 @@ class ModuleWriter:
         for n, argument in enumerate(op.body.blocks[0].args if op.body.blocks else ()):
             parameters[n] += f" {writer.name(argument)}"
         parameters += ["..."] * signature.is_variadic
-        head = f"{type_text(signature.output)} {self.symbol(op.sym_name.data)}({', '.join(parameters)})"
+        name = self.symbol(op.sym_name.data)
+        head = f"{type_text(signature.output)} {name}({', '.join(parameters)})"
         if not op.body.blocks:
             yield f"declare {head} {' '.join(self.declaration_attributes(op))}"
             return
-        yield f"define {self.linkage(op)} {self.convention(op)} {head} {' '.join(self.function_attributes(op))} {{"
+        attributes = " ".join(self.function_attributes(op))
+        yield f"define {self.linkage(op)} {self.convention(op)} {head} {attributes} {{"
         yield from writer.lines()
         yield "}"
 
@@ -95,7 +98,8 @@ class ModuleWriter:
                     lines += self._function(op)
                 elif isinstance(op, llvm.GlobalCtorsOp):
                     constructors += [
-                        f"{{i32, ptr, ptr}} {{i32 {priority.value.data}, ptr {self.symbol(name.string_value())}, ptr null}}"
+                        f"{{i32, ptr, ptr}} {{i32 {priority.value.data}, "
+                        f"ptr {self.symbol(name.string_value())}, ptr null}}"
                         for name, priority in zip(op.ctors, op.priorities, strict=True)
                     ]
                 else:

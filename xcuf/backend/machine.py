@@ -1,4 +1,6 @@
 """LLVM's optimiser and code generators."""
+# llvmlite has no type annotations.
+# pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
 from functools import cache
 

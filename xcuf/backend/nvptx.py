@@ -1,4 +1,6 @@
 """PTX for NVIDIA's GPUs."""
+# llvmlite has no type annotations.
+# pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
 import re
 from pathlib import Path

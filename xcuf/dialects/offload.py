@@ -154,7 +154,7 @@ class MapOp(IRDLOperation):
     ) -> None:
         super().__init__(
             operands=[variable, element_bytes, bounds],
-            properties={"flags": MapFlagsAttr(flags), "label": StringAttr(label)},
+            properties={"flags": MapFlagsAttr(frozenset(flags)), "label": StringAttr(label)},
             result_types=[MapType()],
         )
 
@@ -176,7 +176,7 @@ class _DataOperation(IRDLOperation):
 
 @irdl_op_definition
 class EnterOp(IRDLOperation):
-    """Makes data present. Yields a token for `offload.leave`, and each variable's device address."""
+    """Makes data present. Yields a token for `offload.leave`, and the device addresses."""
 
     name = "offload.enter"
 
@@ -364,7 +364,7 @@ class LoopOp(IRDLOperation):
     ) -> None:
         super().__init__(
             operands=[trips],
-            properties={"levels": LevelsAttr(levels), "workshare": _unit(workshare)},
+            properties={"levels": LevelsAttr(frozenset(levels)), "workshare": _unit(workshare)},
             regions=[body],
         )
 
@@ -472,7 +472,8 @@ class CombineOp(IRDLOperation):
 
     @property
     def source(self) -> AccumulatorOp:
-        assert isinstance(source := self.accumulator.owner, AccumulatorOp)
+        source = self.accumulator.owner
+        assert isinstance(source, AccumulatorOp)
         return source
 
     def verify_(self) -> None:

@@ -14,7 +14,8 @@ _OURS = re.compile(
 )
 _DEVICE_PROCEDURE = re.compile(r"cuf\.proc_attr|acc\.routine_info|omp\.declare_target")
 _COMPUTE = re.compile(
-    r'^( +)(?:%\S+ = )?"(?:cuf\.kernel|acc\.(?:parallel|serial|kernels)|omp\.target)".*\n(?:\1[ ^].*\n)*',
+    r'^( +)(?:%\S+ = )?"(?:cuf\.kernel|acc\.(?:parallel|serial|kernels)|omp\.target)".*\n'
+    r"(?:\1[ ^].*\n)*",
     re.M,
 )
 _RECIPE = re.compile(r'  "(?:omp|acc)\.|  "fir\.(?:local|declare_reduction)"')

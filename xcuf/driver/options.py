@@ -47,8 +47,14 @@ FORTRAN_SUFFIXES = (
     ),
 )
 IR_SUFFIXES = (".mlir", ".fir")
-_WITH_VALUE = ("-I", "-J", "-D", "-U", "-L", "-l", "-module-dir", "-Xflang", "-Xlinker", "-mllvm", "-mmlir", "-isysroot", "-target", "-fintrinsic-modules-path", "-rpath", "-u", "-z")  # fmt: skip
-_FOR_LINKER = ("-L", "-l", "-Wl,", "-Xlinker", "-shared", "-static", "-rdynamic", "-pie", "-no-pie", "-rpath", "-fuse-ld", "-u", "-z")  # fmt: skip
+_WITH_VALUE = (
+    "-I", "-J", "-D", "-U", "-L", "-l", "-module-dir", "-Xflang", "-Xlinker", "-mllvm", "-mmlir",
+    "-isysroot", "-target", "-fintrinsic-modules-path", "-rpath", "-u", "-z",
+)  # fmt: skip
+_FOR_LINKER = (
+    "-L", "-l", "-Wl,", "-Xlinker", "-shared", "-static", "-rdynamic", "-pie", "-no-pie",
+    "-rpath", "-fuse-ld", "-u", "-z",
+)  # fmt: skip
 
 
 @dataclass

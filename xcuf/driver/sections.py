@@ -1,4 +1,6 @@
-"""How an object carries its device IR. The linker joins the records of all objects that it takes."""
+"""How an object carries its device IR. The linker joins the records of the objects it takes."""
+# llvmlite has no type annotations.
+# pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
 import zlib
 from pathlib import Path

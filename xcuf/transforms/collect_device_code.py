@@ -52,7 +52,8 @@ def _device_names(module: ModuleOp) -> dict[str, str]:
         for key in ("bindIdName", "bindStrName"):
             for bound in getattr(op.properties.get(key), "data", ()):
                 name = bound.string_value() if isinstance(bound, SymbolRefAttr) else bound.data
-                assert isinstance(routine := op.properties["func_name"], SymbolRefAttr)
+                routine = op.properties["func_name"]
+                assert isinstance(routine, SymbolRefAttr)
                 names[routine.string_value()] = name
     return names
 

@@ -108,7 +108,11 @@ def unpack(e: Emitter, type: Attribute, slots: Sequence[SSAValue], *, optional: 
         is_known = types.has_fixed_size(element) and not isinstance(box, fir.ClassType)
         element_bytes = e.const(types.size_of(element)) if is_known else size
         if not _has_strides(box):
-            stride, pairs, dims = element_bytes, zip(dims[::2], dims[1::2], strict=True), []
+            stride, pairs, dims = (
+                element_bytes,
+                zip(dims[::2], dims[1::2], strict=True),
+                list[SSAValue](),
+            )
             for lower, extent in pairs:
                 dims += [lower, extent, stride]
                 stride = e.mul(stride, extent)

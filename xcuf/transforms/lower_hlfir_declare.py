@@ -22,7 +22,7 @@ def _described(e: Emitter, declare: fir.DeclareOp, type: Attribute) -> SSAValue:
     if isinstance(type, fir.BoxCharType):
         return e.create(fir.EmboxcharOp, [base, declare.typeparams[0]], type)
     if not types.is_box(base.type):
-        lengths = [] if types.has_fixed_size(types.element_type(type)) else declare.typeparams
+        lengths = () if types.has_fixed_size(types.element_type(type)) else declare.typeparams
         return e.value(fir.EmboxOp(base, type, declare.shape, None, lengths))
     if declare.shape is None and types.rank_of(type) == 0 and base.type == type:
         return base

@@ -116,7 +116,8 @@ def bounds_of(e: Emitter, entry: Operation) -> list[tuple[SSAValue, SSAValue, SS
     """The first index, last index and extent of each dimension, if the clause has a section."""
     dimensions: list[tuple[SSAValue, SSAValue, SSAValue]] = []
     for value in getattr(entry, "bounds"):  # noqa: B009
-        assert isinstance(bounds := value.owner, acc.DataBoundsOp)
+        bounds = value.owner
+        assert isinstance(bounds, acc.DataBoundsOp)
         first = e.const(0) if bounds.lowerbound is None else to_i64(e, bounds.lowerbound)
         extent = None if bounds.extent is None else to_i64(e, bounds.extent)
         if bounds.upperbound is not None:

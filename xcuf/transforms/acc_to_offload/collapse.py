@@ -1,14 +1,14 @@
 """Joins two tightly nested loops."""
 
 from xdsl.dialects.builtin import i64
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, Operation, Region
 
 from xcuf.analysis.dependence import LoopAccesses
 from xcuf.analysis.structure import is_defined_in, is_pure, is_terminator
 from xcuf.analysis.variables import Variable, written_variables
 from xcuf.dialects import fir, offload
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import erase, inline_region
+from xcuf.transforms.support.rewriting import erase, inline_region, recompute
 
 
 def perfectly_nested(outer: offload.LoopOp) -> offload.LoopOp | None:
@@ -34,17 +34,9 @@ def perfectly_nested(outer: offload.LoopOp) -> offload.LoopOp | None:
     return inner if fixed and all(map(is_repeatable, outer.body.block.ops)) else None
 
 
-def _hoisted(e: Emitter, value: SSAValue, loop: Operation) -> SSAValue:
-    if not is_defined_in(value, loop):
-        return value
-    assert isinstance(op := value.owner, Operation)
-    copy = e.insert(op.clone({operand: _hoisted(e, operand, loop) for operand in op.operands}))
-    return copy.results[list(op.results).index(value)]
-
-
 def collapse(outer: offload.LoopOp, inner: offload.LoopOp) -> offload.LoopOp:
     e = Emitter.before(outer)
-    trips = [*outer.trips, *(_hoisted(e, count, outer) for count in inner.trips)]
+    trips = [*outer.trips, *(recompute(e, count, outer) for count in inner.trips)]
     block = Block(arg_types=[i64] * len(trips))
     joined = e.insert(offload.LoopOp(trips, (), Region(block)))
     inline_region(Emitter.before(inner), inner.body, block.args[len(outer.trips) :])

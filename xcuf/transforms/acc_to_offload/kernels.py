@@ -82,7 +82,7 @@ class _Splitter:
         found: dict[int, _Segment] = {}
         for user in users(value):
             top = self.region.body.block.find_ancestor_op_in_block(user)
-            if top in self.home:
+            if top is not None and top in self.home:
                 found[id(self.home[top])] = self.home[top]
             elif top is not None:
                 for result in top.results:
@@ -115,7 +115,8 @@ class _Splitter:
         erase(op)
 
     def spill(self, value: SSAValue) -> None:
-        assert isinstance(op := value.owner, Operation)
+        op = value.owner
+        assert isinstance(op, Operation)
         cell = self.host.value(fir.AllocaOp(value.type))
         self.spills[value] = self.on_device(cell)
         segment = self.home[op]
@@ -129,7 +130,8 @@ class _Splitter:
         compute = build_compute(
             self.host, LaunchKind.LOOPS, region.device, region.queue, None, shape
         )
-        assert (end := compute.body.block.last_op) is not None
+        end = compute.body.block.last_op
+        assert end is not None
         e = Emitter.before(end)
         copies: dict[SSAValue, SSAValue] = {}
 

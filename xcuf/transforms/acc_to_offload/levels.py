@@ -147,7 +147,7 @@ class Scheduler:
                 levels -= LANES
             elif Level.GANG in levels:
                 loop.widen = UnitAttr()
-            loop.levels = offload.LevelsAttr(levels)
+            loop.levels = offload.LevelsAttr(frozenset(levels))
             order = list(Level)
             available &= set(order[max(map(order.index, levels)) + 1 :])
         for inner in list(inner_loops(loop)):

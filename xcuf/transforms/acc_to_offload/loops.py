@@ -132,14 +132,20 @@ def convert_loops(scope: Operation, symbols: Mapping[str, Operation], plans: Pla
 def _carry_in_memory(op: fir.DoLoopOp, cell: SSAValue) -> None:
     """Makes a loop's one running value a variable, which an inner loop may share."""
     body = op.region.block
-    assert (end := body.last_op) is not None
+    end = body.last_op
+    assert end is not None
     running, inner = body.args[1], end.operands[0].owner
-    if isinstance(inner, fir.DoLoopOp) and _is_array_loop(inner) and users(running) == [inner]:
-        if list(inner.initArgs) == [running] and inner.parent is body:
-            _carry_in_memory(inner, cell)
-            end.operands, inner.operands = [], inner.operands[:3]
-            body.erase_arg(running)
-            return
+    if (
+        isinstance(inner, fir.DoLoopOp)
+        and _is_array_loop(inner)
+        and users(running) == [inner]
+        and list(inner.initArgs) == [running]
+        and inner.parent is body
+    ):
+        _carry_in_memory(inner, cell)
+        end.operands, inner.operands = [], inner.operands[:3]
+        body.erase_arg(running)
+        return
     running.replace_all_uses_with(Emitter.at_start(body, op).value(fir.LoadOp(cell)))
     Emitter.before(end).insert(fir.StoreOp(end.operands[0], cell))
     end.operands = []
@@ -168,6 +174,8 @@ def convert_array_loops(scope: Operation, plans: Plans, *, with_reductions: bool
             e.insert(fir.StoreOp(op.operands[3], cell))
             _carry_in_memory(op, cell)
             op.results[0].replace_all_uses_with(Emitter.after(op).value(fir.LoadOp(cell)))
-        loop, indices = build_loop(e, [Range.between(e, *op.operands[:3])], op.region)
+        loop, indices = build_loop(
+            e, [Range.between(e, *op.operands[:3])], op.region, forward_indices=False
+        )
         plans[loop] = Plan(Mode.AUTO, indices)
         erase(op)

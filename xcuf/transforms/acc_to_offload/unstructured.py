@@ -27,7 +27,8 @@ def _counter(header: Block) -> SSAValue | None:
 
 def _erase_update(store: Operation) -> None:
     """Erases `x = x + step`."""
-    assert isinstance(update := store.operands[0].owner, Operation)
+    update = store.operands[0].owner
+    assert isinstance(update, Operation)
     loads = [value.owner for value in update.operands if isinstance(value.owner, fir.LoadOp)]
     erase(store)
     erase_if_unused(update)
@@ -52,7 +53,8 @@ def recover_loop(loop: acc.LoopOp) -> Range | None:
         or not isinstance(back := latches[0].last_op, cf.BranchOp)
     ):
         return None
-    assert isinstance(test := header.last_op, cf.ConditionalBranchOp)
+    test = header.last_op
+    assert isinstance(test, cf.ConditionalBranchOp)
     done, advance = test.else_block, back.prev_op
     if len(done.predecessors()) != 1 or len(done.ops) != 1 or not isinstance(advance, fir.StoreOp):
         return None

@@ -150,7 +150,8 @@ def _section(
         inner, element = component_offset(e, element, slice.fields)
         offset, size = e.add(offset, inner), types.size_of(element)
     if slice.substr:
-        assert isinstance(characters := types.element_type(result), fir.CharacterType)
+        characters = types.element_type(result)
+        assert isinstance(characters, fir.CharacterType)
         start, size = (e.mul(e.resize(value), characters.kind) for value in slice.substr)
         offset = e.add(offset, start)
     return Array(e.offset(array.base, offset), size, dims).from_(None)
@@ -220,7 +221,7 @@ class CoordinateLowering(RewritePattern):
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: fir.CoordinateOfOp, rewriter: PatternRewriter) -> None:
         e, dynamic = Emitter.before(op), iter(op.coor)
-        fields = [] if op.field_indices is None else op.field_indices.get_values()
+        fields = () if op.field_indices is None else op.field_indices.get_values()
         path: list[SSAValue | int] = [next(dynamic) if n < 0 else int(n) for n in fields]
         path += dynamic
         base, type = op.ref, types.data_type(op.ref.type)

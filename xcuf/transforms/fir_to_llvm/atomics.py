@@ -14,6 +14,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+from xdsl.utils.hints import isa
 
 from xcuf.analysis import types
 from xcuf.analysis.reductions import Operator, update_step
@@ -52,7 +53,7 @@ def reinterpret(e: Emitter, value: SSAValue, type: Attribute) -> SSAValue:
     source, target = type_of(value), types.llvm_type(type)
     if source == target:
         return value
-    if isinstance(source, IntegerType | AnyFloat) and isinstance(target, IntegerType | AnyFloat):
+    if isa(source, IntegerType | AnyFloat) and isa(target, IntegerType | AnyFloat):
         return e.create(llvm.BitcastOp, [value], target)
     cell = e.alloca(max(source, target, key=types.size_of))
     e.store(value, cell)
@@ -71,14 +72,15 @@ def _instruction(op: offload.AtomicOp) -> tuple[AtomicBinOp, SSAValue] | None:
     step = update_step(old)
     if step is None or step[0] is not new or step[1] is None:
         return None
-    assert isinstance(update := step[0].owner, Operation)
+    update = step[0].owner
+    assert isinstance(update, Operation)
     other = next(v for v in reversed(update.operands) if v is not old)
     if is_defined_in(other, op):
         return None
     subtracts = "sub" in update.name
     if old.type in (f32, f64) and step[1] is Operator.ADD and not subtracts:
         return AtomicBinOp.FADD, other
-    if isinstance(old.type, IntegerType) and step[1] in _ON_INTEGERS:
+    if isa(old.type, IntegerType) and step[1] in _ON_INTEGERS:
         return AtomicBinOp.SUB if subtracts else _ON_INTEGERS[step[1]], other
     return None
 

@@ -126,23 +126,6 @@ class Complex:
         return Complex(re, (y * 2).apply("atan2", gap * (x + 1) - y * y) * 0.5)
 
 
-Formula = Callable[..., Complex | Real]
-_FUNCTIONS: dict[str, Formula] = {
-    "abs": abs,
-    "exp": Complex.exp,
-    "log": Complex.log,
-    "sqrt": Complex.sqrt,
-    "pow": Complex.pow,
-    "sinh": Complex.sinh,
-    "cosh": Complex.cosh,
-    "tanh": Complex.tanh,
-    "asin": Complex.asin,
-    "acos": Complex.acos,
-    "acosh": Complex.acosh,
-    "atanh": Complex.atanh,
-}
-
-
 def _rotated(function: Callable[[Complex], Complex]) -> Callable[[Complex], Complex]:
     return lambda z: function(z.times_i()).over_i()
 
@@ -155,7 +138,20 @@ def _conjugate(z: Complex) -> Complex:
     return Complex(z.re, -z.im)
 
 
-_FUNCTIONS |= {
+Formula = Callable[..., Complex | Real]
+_FUNCTIONS: dict[str, Formula] = {
+    "abs": Complex.__abs__,
+    "exp": Complex.exp,
+    "log": Complex.log,
+    "sqrt": Complex.sqrt,
+    "pow": Complex.pow,
+    "sinh": Complex.sinh,
+    "cosh": Complex.cosh,
+    "tanh": Complex.tanh,
+    "asin": Complex.asin,
+    "acos": Complex.acos,
+    "acosh": Complex.acosh,
+    "atanh": Complex.atanh,
     "sin": _rotated(Complex.sinh),
     "tan": _rotated(Complex.tanh),
     "atan": _rotated(Complex.atanh),

@@ -58,9 +58,10 @@ def _scalar(value: SSAValue) -> float | None:
 
 
 def _filled_range(op: fir.InsertOnRangeOp) -> range:
-    assert isinstance(array := op.seq.type, fir.SequenceType)
+    array = op.seq.type
+    assert isinstance(array, fir.SequenceType)
     assert isa(op.coor, DenseIntOrFPElementsAttr)
-    bounds, first, last, stride = [int(n) for n in op.coor.get_values()], 0, 0, 1
+    bounds, first, last, stride = [n for n in op.coor.get_values() if isinstance(n, int)], 0, 0, 1
     for low, high, extent in zip(bounds[::2], bounds[1::2], array.extents or (), strict=True):
         first, last, stride = first + low * stride, last + high * stride, stride * (extent or 0)
     return range(first, last + 1)
@@ -102,7 +103,8 @@ def _contents(op: fir.GlobalOp) -> bytes:
         return value.data.data * (types.size_of(op.type) // max(len(value.data.data), 1))
     if value is not None:
         raise LayoutError(f"a constant of type {op.type}")
-    assert (end := op.region.block.last_op) is not None
+    end = op.region.block.last_op
+    assert end is not None
     return _evaluate(end.operands[0])
 
 

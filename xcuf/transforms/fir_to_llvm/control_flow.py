@@ -19,7 +19,8 @@ _YIELDS = (fir.ResultOp, scf.YieldOp, scf.ConditionOp)
 
 def _split(op: Operation, results: Sequence[Attribute]) -> tuple[Emitter, Block]:
     """An emitter at the end of the code before `op`, and the block that starts with `op`."""
-    assert (block := op.parent) is not None
+    block = op.parent
+    assert block is not None
     rest = block.split_before(op, arg_types=results)
     return Emitter.at_end(block, op), rest
 
@@ -129,7 +130,10 @@ class SelectLowering(RewritePattern):
     ) -> None:
         if op.selector.type.name == "fir.boxchar":
             raise unsupported(op, "SELECT CASE on characters on a device")
-        assert (block := op.parent) is not None and block.parent is not None
+        block = op.parent
+        assert block is not None
+        region = block.parent
+        assert region is not None
         e, bounds, arguments = Emitter.before(op), iter(op.compareArgs), iter(op.targetArgs)
         counts = op.target_operand_offsets.get_values()
         for tag, target, count in zip(op.case_tags, op.targets, counts, strict=True):
@@ -143,7 +147,7 @@ class SelectLowering(RewritePattern):
             for predicate in _CASE_TESTS.get(tag.name, ()):
                 matches = e.and_(matches, e.compare(predicate, op.selector, next(bounds)))
             otherwise = Block()
-            block.parent.insert_block_after(otherwise, block)
+            region.insert_block_after(otherwise, block)
             e.insert(llvm.CondBrOp(matches, target, values, otherwise, []))
             e, block = Emitter.at_end(otherwise, op), otherwise
         else:

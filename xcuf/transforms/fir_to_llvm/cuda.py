@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+from xdsl.utils.hints import isa
 
 from xcuf.analysis import types
 from xcuf.analysis.structure import constant_int, ops_in, users
@@ -108,7 +109,7 @@ def _is_assumed_size(op: cuf.SharedMemoryOp) -> bool:
 
 
 def lower_shared_memory(function: Operation, symbols: Symbols) -> None:
-    """Assumed-size arrays all start the dynamic area. Automatic ones lie in it one after another."""
+    """Assumed-size arrays all start the dynamic area. Automatic ones follow each other in it."""
     end: Int = 0
     for op in ops_in(function, cuf.SharedMemoryOp):
         e = Emitter.before(op)
@@ -168,7 +169,7 @@ def shuffle(
     def exchange(word: SSAValue) -> SSAValue:
         return e.apply(f"llvm.nvvm.shfl.sync.{kind}.i32", mask, word, lane, bounds, result=i32)
 
-    if isinstance(type, IntegerType) and size < 4:
+    if isa(type, IntegerType) and size < 4:
         return e.resize(exchange(e.resize(value, i32)), type)
     if size == 4:
         return reinterpret(e, exchange(reinterpret(e, value, i32)), type)

@@ -212,7 +212,7 @@ _OF_REALS: dict[str, Expansion] = {
     ),
 }
 for _kind in (4, 8):
-    _EXPANSIONS |= {f"_FortranA{name}{_kind}": expand for name, expand in _OF_REALS.items()}
+    _EXPANSIONS.update({f"_FortranA{name}{_kind}": expand for name, expand in _OF_REALS.items()})
     for _result in (4, 8):
         _EXPANSIONS[f"_FortranAExponent{_kind}_{_result}"] = lambda e, call: e.resize(
             _exponent(e, Real(e, call.operands[0])), type_of(call.results[0])

@@ -50,7 +50,7 @@ class StorageLowering(RewritePattern):
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: fir.AllocaOp | cuf.AllocOp, rewriter: PatternRewriter) -> None:
         e = Emitter.before(op)
-        if op.shape or op.typeparams and not types.has_fixed_size(op.in_type):
+        if op.shape or (op.typeparams and not types.has_fixed_size(op.in_type)):
             replace(rewriter, op, e.alloca(i8, storage_bytes(e, op)))
         else:
             replace(rewriter, op, e.alloca(llvm_type(op.in_type)))

@@ -9,7 +9,10 @@ from xcuf.analysis.types import LayoutError
 from xcuf.dialects import llvm
 from xcuf.transforms.support.emitter import Emitter
 
-_PREDICATES = ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno"]  # fmt: skip
+_PREDICATES = [
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+    "ueq", "ugt", "uge", "ult", "ule", "une", "uno",
+]  # fmt: skip
 _INTRINSICS = ("fabs", "sqrt", "copysign", "floor", "round", "trunc", "maxnum", "minnum")
 _SUFFIXES: dict[Attribute, str] = {f32: "f", f64: ""}
 

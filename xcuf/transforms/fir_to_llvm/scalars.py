@@ -122,9 +122,7 @@ class FloorDivisionLowering(RewritePattern):
 
 
 def _is_unsigned(type: Attribute) -> bool:
-    return type == i1 or (
-        isinstance(type, IntegerType) and type.signedness.data is Signedness.UNSIGNED
-    )
+    return type == i1 or (isa(type, IntegerType) and type.signedness.data is Signedness.UNSIGNED)
 
 
 def _convert_number(e: Emitter, value: SSAValue, given: Attribute, wanted: Attribute) -> SSAValue:
@@ -155,9 +153,9 @@ def convert_value(e: Emitter, value: SSAValue, wanted: Attribute) -> SSAValue:
     match isinstance(source, llvm.LLVMPointerType), isinstance(target, llvm.LLVMPointerType):
         case True, True:
             return e.create(llvm.AddrSpaceCastOp, [value], target)
-        case True, False if isinstance(target, IntegerType):
+        case True, False if isa(target, IntegerType):
             return e.resize(e.create(llvm.PtrToIntOp, [value], i64), target)
-        case False, True if isinstance(source, IntegerType):
+        case False, True if isa(source, IntegerType):
             return e.create(llvm.IntToPtrOp, [e.resize(value)], target)
         case _:
             raise LayoutError(f"a conversion from {given} to {wanted}")

@@ -1,6 +1,6 @@
 """`acc.init`, `acc.shutdown`, `acc.set` and `acc.wait`, as calls of LLVM's OpenACC interface."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ Directive = acc.InitOp | acc.ShutdownOp | acc.SetOp | acc.WaitOp
 
 
 @contextmanager
-def _guarded(op: Directive) -> Iterator[Emitter]:
+def _guarded(op: Directive) -> Generator[Emitter]:
     e = Emitter.before(op)
     if op.if_cond is None:
         yield e

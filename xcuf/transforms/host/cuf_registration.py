@@ -36,7 +36,7 @@ class RegisterModuleLowering(RewritePattern):
         candidates = f"{name}_bin_cst", f"{name}_binary"
         found = next(filter(None, map(self.symbols.table.get, candidates)), None)
         if found is None and isinstance(binary := self.symbols.table.get(name), gpu.BinaryOp):
-            data = binary.image + b"\0"
+            data = binary.objects.data[0].object.data + b"\0"
             found = llvm.GlobalOp(
                 bytes_type(len(data)),
                 candidates[1],

@@ -86,7 +86,8 @@ class TransferLowering(RewritePattern):
         elif not types.is_address(source.type):
             assign(e, op.dst, convert(e, source, wanted), op, self.symbols)
         else:
-            assert (box := descriptor_of(e, _boxed(e, source, op))) is not None
+            box = descriptor_of(e, _boxed(e, source, op))
+            assert box is not None
             extents = extents_of(e, box)
             (first, before), (second, after) = (_temporary(e, t, extents) for t in (given, wanted))
             assign(e, before, source, op, self.symbols)

@@ -34,7 +34,7 @@ def info_of(value: SSAValue, construct: Operation) -> omp.MapInfoOp:
 
 
 def map_words(info: omp.MapInfoOp) -> set[str]:
-    return {flag.value for flag in info.map_type.data}
+    return {str(flag.value) for flag in info.map_type.data}
 
 
 def is_by_copy(info: omp.MapInfoOp) -> bool:
@@ -48,7 +48,8 @@ def variable_of_map(info: omp.MapInfoOp) -> SSAValue:
 def _bounds(e: Emitter, info: omp.MapInfoOp) -> list[SSAValue]:
     values: list[SSAValue] = []
     for value in info.bounds:
-        assert isinstance(bounds := value.owner, omp.MapBoundsOp)
+        bounds = value.owner
+        assert isinstance(bounds, omp.MapBoundsOp)
         first = e.const(0) if bounds.lower_bound is None else to_i64(e, bounds.lower_bound)
         extent = None if bounds.extent is None else to_i64(e, bounds.extent)
         if bounds.upper_bound is not None:

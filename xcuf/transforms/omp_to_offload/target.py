@@ -94,9 +94,9 @@ def _exec_mode(chain: list[Operation]) -> ExecMode:
 
 def _spread_over_teams(chain: list[Operation]) -> None:
     """`target parallel do` may use many teams, if nothing in it can tell."""
-    if len(chain) != 3 or not isinstance(chain[0], omp.ParallelOp):
+    if len(chain) != 3 or not isinstance(parallel := chain[0], omp.ParallelOp):
         return
-    parallel, loop, nest = chain
+    _, loop, nest = chain
     tells = any(
         is_procedure_call(op) or (op.name.startswith("omp.") and not is_terminator(op))
         for op in ops_inside(nest)

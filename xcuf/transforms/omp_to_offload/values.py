@@ -1,4 +1,4 @@
-"""The `private`, `firstprivate` and `reduction` clauses. Each gives a value for a region argument."""
+"""The `private`, `firstprivate` and `reduction` clauses. Each gives a region argument's value."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

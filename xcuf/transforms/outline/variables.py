@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Attribute, Operation
 
@@ -15,7 +16,6 @@ from xcuf.transforms.collect_device_code import is_declare_target
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.rewriting import remove_dead_code
 from xcuf.transforms.support.symbols import (
-    Function,
     Symbols,
     device_module,
     find_module,
@@ -65,7 +65,7 @@ def _has_value(op: Global) -> bool:
 
 def _is_saved_by(name: str, user: Operation) -> bool:
     """Whether flang's name is that of a SAVE variable of the procedure that uses it."""
-    function = enclosing(user, Function)
+    function = enclosing(user, (func.FuncOp, llvm.FuncOp))
     scope, _, procedure = (symbol_name(function) or "" if function else "").rpartition("P")
     return name.startswith(f"{scope}F{procedure}E")
 
@@ -105,7 +105,8 @@ def copy_globals(module: ModuleOp, host: Symbols) -> list[HostVariable]:
 
     symbols, variables = Symbols(device_module(module)), list[HostVariable]()
     for name, declared in wanted.items():
-        assert isinstance(op := host.table[name], Global)
+        op = host.table[name]
+        assert isinstance(op, Global)
         if name in symbols.table:
             continue
         if op.constant is not None and _has_value(op) and not _is_declared(op):

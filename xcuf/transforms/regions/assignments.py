@@ -1,6 +1,6 @@
 """Turns the array assignments that flang leaves to its runtime into loops."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from xdsl.dialects.builtin import IndexType, UnitAttr, i1, i64
@@ -35,7 +35,7 @@ def extents_of(e: Emitter, box: SSAValue) -> list[SSAValue]:
 
 
 @contextmanager
-def each_element(e: Emitter, extents: Sequence[SSAValue]) -> Iterator[list[SSAValue]]:
+def each_element(e: Emitter, extents: Sequence[SSAValue]) -> Generator[list[SSAValue]]:
     """A nest of loops in any order. Yields the subscripts, counted from 1."""
     one = index_constant(e, 1)
     subscripts: list[SSAValue] = []
@@ -59,7 +59,7 @@ def element_of(e: Emitter, box: SSAValue, subscripts: Sequence[SSAValue]) -> SSA
     address = fir.ReferenceType(types.element_type(box.type))
     if types.rank_of(box.type) == 0:
         return e.value(fir.BoxAddrOp(box, address))
-    operands = [box, None, None, subscripts, []]
+    operands = [box, None, None, subscripts, None]
     return e.value(fir.ArrayCoorOp.build(operands=operands, result_types=[address]))
 
 
@@ -141,7 +141,8 @@ def _expand(call: fir.CallOp, scope: Operation) -> None:
         source = copy
     if name == _COPY_IN:
         storage, shape = _allocate_like(e, source)
-        assert (box_type := types.pointee(holder.type)) is not None
+        box_type = types.pointee(holder.type)
+        assert box_type is not None
         e.insert(fir.StoreOp(e.value(fir.EmboxOp(storage, box_type, shape)), holder))
         _copy(e, e.value(fir.LoadOp(holder)), source, call)
     elif not discards:

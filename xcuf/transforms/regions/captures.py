@@ -87,7 +87,8 @@ def _hoist_components(compute: offload.ComputeOp, keep: Callable[[SSAValue], boo
     def hoist(value: SSAValue) -> SSAValue:
         if not is_defined_in(value, compute):
             return value
-        assert isinstance(op := value.owner, Operation)
+        op = value.owner
+        assert isinstance(op, Operation)
         return e.value(op.clone({op.operands[0]: hoist(op.operands[0])}))
 
     selections = [op.results[0] for op in ops_in(compute, fir.CoordinateOfOp)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects import arith
-from xdsl.dialects.builtin import IndexType, i64
+from xdsl.dialects.builtin import IndexType, IntegerType, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xcuf.analysis.structure import is_inside, users
@@ -48,6 +48,7 @@ def build_loop(
     levels: Iterable[Level] = (),
     *,
     workshare: bool = False,
+    forward_indices: bool = True,
 ) -> tuple[offload.LoopOp, list[SSAValue]]:
     """Moves `body`, whose arguments are the DO variables, into a loop. Returns their new values."""
     block = Block(arg_types=[i64] * len(ranges))
@@ -57,7 +58,7 @@ def build_loop(
         values = [r.at(e, index) for r, index in zip(ranges, block.args, strict=True)]
         inline_region(e, body, values)
         e.insert(offload.YieldOp())
-    for value in values:
+    for value in values if forward_indices else ():
         _forward_stores(loop, value)
     return loop, values
 
@@ -65,14 +66,32 @@ def build_loop(
 def _forward_stores(loop: offload.LoopOp, value: SSAValue) -> None:
     """Reads of a DO variable become its value, which lets analyses see through subscripts."""
     for user in users(value):
-        if isinstance(user, fir.ConvertOp):
-            _forward_stores(loop, user.res)
+        if isinstance(user, fir.ConvertOp) and _is_narrowing_to_variable(user, loop):
+            # The index fits its variable. Knowing that, LLVM keeps subscripts in 64 bits.
+            e = Emitter.before(user)
+            narrow = e.narrow(to_i64(e, value), user.res.type)
+            user.res.replace_all_uses_with(narrow)
+            _forward_stores(loop, narrow)
         if not isinstance(user, fir.StoreOp) or not _is_do_variable(user, loop):
             continue
         for load in users(user.memref):
             if isinstance(load, fir.LoadOp) and is_inside(load, loop):
                 load.res.replace_all_uses_with(value)
                 erase(load)
+
+
+def _is_narrowing_to_variable(convert: fir.ConvertOp, loop: Operation) -> bool:
+    """`cuf.kernel` counts in `index`, and starts each iteration by setting the DO variable."""
+    store = convert.next_op
+    if not isinstance(convert.value.type, IndexType) or not isinstance(
+        convert.res.type, IntegerType
+    ):
+        return False
+    return (
+        isinstance(store, fir.StoreOp)
+        and store.value is convert.res
+        and _is_do_variable(store, loop)
+    )
 
 
 def _is_do_variable(store: fir.StoreOp, loop: Operation) -> bool:

@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 
 from xcuf.analysis import types
 from xcuf.analysis.reductions import Operator
-from xcuf.analysis.structure import is_defined_in, is_inside, is_pure, ops_in, users
+from xcuf.analysis.structure import is_defined_in, is_inside, is_pure, ops_in, result_like, users
 from xcuf.analysis.types import PTR
 from xcuf.analysis.variables import Variable, derivation
 from xcuf.diagnostics import position_of, unsupported
@@ -53,9 +53,9 @@ def _identity(e: Emitter, operator: Operator, type: Attribute) -> SSAValue:
     if isa(type, ComplexType):
         return convert(e, e.const(number, type.element_type), type)
     if operator in (Operator.MAX, Operator.MIN):
-        limit = (1 << type.bitwidth - 1) if isinstance(type, IntegerType) else inf
+        limit = (1 << type.bitwidth - 1) if isa(type, IntegerType) else inf
         number = -limit if operator is Operator.MAX else limit - 1
-    return e.const(number, type)
+    return e.const(number, types.llvm_type(type))
 
 
 def _combine(e: Emitter, operator: Operator, a: SSAValue, b: SSAValue) -> SSAValue:
@@ -215,7 +215,8 @@ def lift_gang_reductions(compute: offload.ComputeOp) -> None:
             continue
         if is_defined_in(storage, compute) and not isinstance(storage.owner, fir.AddressOfOp):
             continue
-        assert (terminator := compute.body.block.last_op) is not None
+        terminator = compute.body.block.last_op
+        assert terminator is not None
         end = Emitter.before(terminator)
         identity, size = (_copy_to(start, v, compute) for v in (inner.identity, inner.count))
         outer = start.value(offload.AccumulatorOp(identity, size, inner.result.type))
@@ -244,4 +245,4 @@ def _copy_to(e: Emitter, value: SSAValue, scope: Operation) -> SSAValue:
     if not isinstance(op, Operation) or op.regions or not (is_pure(op) or reads_descriptor):
         raise unsupported(scope, "a reduction on a section whose bounds are set inside the region")
     operands = {operand: _copy_to(e, operand, scope) for operand in op.operands}
-    return e.insert(op.clone(operands)).results[list(op.results).index(value)]
+    return result_like(value, e.insert(op.clone(operands)))

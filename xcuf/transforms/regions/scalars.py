@@ -19,7 +19,8 @@ def _write_back(loop: offload.LoopOp, private: SSAValue, variable: SSAValue, alw
             if isinstance(store, fir.StoreOp) and is_inside(store, loop):
                 Emitter.after(store).insert(fir.StoreOp(store.value, variable))
         return
-    assert (terminator := loop.body.block.last_op) is not None
+    terminator = loop.body.block.last_op
+    assert terminator is not None
     e = Emitter.before(terminator)
     is_last = e.const(1, i1)
     for index, trips in zip(loop.indices, loop.trips, strict=True):

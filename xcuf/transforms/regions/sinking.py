@@ -38,7 +38,8 @@ def sink(scope: Operation, wanted: Callable[[SSAValue], bool] = is_derived) -> N
     def copy(value: SSAValue) -> None:
         if value in copies or not wanted(value):
             return
-        assert isinstance(op := value.owner, Operation)
+        op = value.owner
+        assert isinstance(op, Operation)
         for operand in (*op.operands, *captures(op)):
             copy(operand)
         e.insert(op.clone(copies))

@@ -1,6 +1,6 @@
 """Builds LLVM-dialect code with few words. All new ops get their source location here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager
 from operator import add, mul, sub
 from typing import Self, TypeVar
@@ -19,6 +19,7 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.utils.hints import isa
 
 from xcuf.analysis.structure import constant_int
 from xcuf.analysis.types import PTR, alignment_of, llvm_type
@@ -92,7 +93,7 @@ class Emitter:
         return self.value(op)
 
     @contextmanager
-    def inside(self, block: Block) -> Iterator[None]:
+    def inside(self, block: Block) -> Generator[None]:
         """Inserts at the end of another block for a while."""
         saved = self._block, self._before
         self._block, self._before = block, None
@@ -102,7 +103,7 @@ class Emitter:
     # Values
 
     def const(self, number: float, type: Attribute = i64) -> SSAValue:
-        if isinstance(type, IntegerType):
+        if isa(type, IntegerType):
             value = IntegerAttr(int(number), type, truncate_bits=True)
         else:
             assert isinstance(type, AnyFloat)
@@ -211,10 +212,11 @@ class Emitter:
 
     def resize(self, value: Int, type: Attribute = i64, *, signed: bool = True) -> SSAValue:
         """An integer at another width."""
-        assert isinstance(type, IntegerType)
+        assert isa(type, IntegerType)
         if isinstance(value, int):
             return self.const(value, type)
-        assert isinstance(source := type_of(value), IntegerType)
+        source = type_of(value)
+        assert isa(source, IntegerType)
         if source == type:
             return value
         signed = signed and source != i1
@@ -292,7 +294,7 @@ class Emitter:
     # Control flow
 
     @contextmanager
-    def if_(self, condition: SSAValue) -> Iterator[None]:
+    def if_(self, condition: SSAValue) -> Generator[None]:
         block = Block()
         self.insert(scf.IfOp(condition, [], Region(block)))
         with self.inside(block):
@@ -317,7 +319,7 @@ class Emitter:
         )
 
     @contextmanager
-    def for_(self, start: Int, stop: Int, step: Int = 1) -> Iterator[SSAValue]:
+    def for_(self, start: Int, stop: Int, step: Int = 1) -> Generator[SSAValue]:
         """A loop like Python's `range`, with a positive step."""
         if known(start) == 0 and known(stop) == 1:
             yield self._alike(start, stop)[0]
@@ -330,7 +332,7 @@ class Emitter:
             self.insert(scf.YieldOp())
 
     @contextmanager
-    def nest(self, counts: Sequence[Int]) -> Iterator[list[SSAValue]]:
+    def nest(self, counts: Sequence[Int]) -> Generator[list[SSAValue]]:
         """Loops from 0 to each count, the first outermost."""
         with ExitStack() as stack:
             yield [stack.enter_context(self.for_(0, count)) for count in counts]

@@ -6,7 +6,14 @@ from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern
 
-from xcuf.analysis.structure import is_inside, is_pure, is_terminator, successors
+from xcuf.analysis.structure import (
+    is_defined_in,
+    is_inside,
+    is_pure,
+    is_terminator,
+    result_like,
+    successors,
+)
 from xcuf.analysis.types import LayoutError
 from xcuf.diagnostics import unsupported
 from xcuf.transforms.support.emitter import Emitter
@@ -113,6 +120,16 @@ def unwrap(scope: Operation) -> None:
 
 def _never_returns(block: Block) -> bool:
     return block.last_op is not None and block.last_op.name.endswith(".unreachable")
+
+
+def recompute(e: Emitter, value: SSAValue, scope: Operation) -> SSAValue:
+    """Computes a value from inside `scope` again at the emitter's place."""
+    if not is_defined_in(value, scope):
+        return value
+    op = value.owner
+    assert isinstance(op, Operation)
+    operands = {operand: recompute(e, operand, scope) for operand in op.operands}
+    return result_like(value, e.insert(op.clone(operands)))
 
 
 def evaluate(e: Emitter, region: Region, *arguments: SSAValue) -> SSAValue:

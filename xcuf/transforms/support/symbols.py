@@ -129,7 +129,8 @@ class Symbols:
         self.table = symbols_of(module)
 
     def add(self, op: Operation, origin: Operation) -> None:
-        assert (name := symbol_name(op)) is not None
+        name = symbol_name(op)
+        assert name is not None
         self.table[name] = Emitter.at_end(body_of(self.module), origin).insert(op)
 
     def unique(self, name: str) -> str:
@@ -161,7 +162,8 @@ class Symbols:
             e.insert(llvm.ReturnOp(build(e)))
             body = Region(block)
             self.add(llvm.GlobalOp(llvm_type(type), name, "internal", 0, True, body=body), origin)
-        assert isinstance(found := self.table[name], llvm.GlobalOp)
+        found = self.table[name]
+        assert isinstance(found, llvm.GlobalOp)
         return found
 
     def string_symbol(self, text: str, origin: Operation, name: str | None = None) -> str:
@@ -200,5 +202,7 @@ def declare_callees(module: Operation) -> None:
     for call in [op for op in module.walk() if isinstance(op, llvm.CallOp)]:
         name = referenced_symbol(call)
         if name is not None and name not in symbols.table:
-            signature = llvm.LLVMFunctionType(list(call.operand_types), *call.result_types)
+            signature = llvm.LLVMFunctionType(
+                list(call.operand_types), next(iter(call.result_types), None)
+            )
             symbols.declare(name, signature, call)

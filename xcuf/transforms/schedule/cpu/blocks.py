@@ -227,7 +227,7 @@ class _Block:
 
     def _run_threads(self, e: Emitter, first: Block, resumes: bool) -> Sequence[int]:
         """Emits a segment. Returns the meetings that it can end at."""
-        live = [v for v in self._ordered(self.live[first])] if resumes else []
+        live = list(self._ordered(self.live[first])) if resumes else []
         common = {
             v: e.load(_type_of(v), self._home(e, v, 0)) for v in live if v not in self.varying
         }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import i32
+from xdsl.dialects.builtin import StringAttr, i32
 from xdsl.dialects.utils import FastMathFlag
 from xdsl.ir import SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
@@ -17,7 +17,7 @@ from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace
 from xcuf.transforms.support.symbols import Record
 
-_EXTREMA = {2: "maxnum", 3: "maxnum", 4: "minnum", 5: "minnum"}
+_EXTREMA = {2: "maximumnum", 3: "maximumnum", 4: "minimumnum", 5: "minimumnum"}
 """By the predicates `ogt`, `oge`, `olt` and `ole`."""
 
 
@@ -33,6 +33,11 @@ def _allow_reordering(value: SSAValue) -> None:
                     Emitter.before(op).apply(f"llvm.{name}", op.lhs, op.rhs)
                 )
             continue
+        elif isinstance(op, llvm.CallIntrinsicOp) and op.intrin.data in (
+            "llvm.maxnum",
+            "llvm.minnum",
+        ):
+            op.intrin = StringAttr(op.intrin.data.replace("num", "imumnum"))
         elif not isinstance(op, llvm.ExtractValueOp):
             continue
         _allow_reordering(op.results[0])

@@ -70,7 +70,8 @@ class Environment(RewritePattern):
             slot = e.element(self.gang.get(e, "variables"), PTR, self.variables.index(name))
             replace(rewriter, op, e.load(PTR, slot))
         elif op.result.type == SHARED:
-            assert isinstance(symbol := self.symbols.table[name], llvm.GlobalOp)
+            symbol = self.symbols.table[name]
+            assert isinstance(symbol, llvm.GlobalOp)
             if name not in self.shared:
                 is_dynamic = name == DYNAMIC_SHARED
                 self.shared[name] = (

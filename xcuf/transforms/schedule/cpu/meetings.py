@@ -46,7 +46,8 @@ class Resumption:
 
 
 def _split_before(op: Operation) -> Block:
-    assert (before := op.parent) is not None
+    before = op.parent
+    assert before is not None
     after = before.split_before(op)
     Emitter.at_end(before, op).insert(llvm.BrOp(after))
     return after

@@ -33,7 +33,8 @@ def hoist_thread_constants(
     cheaper to compute again than to keep, and it leaves subscripts plain enough to vectorise.
     """
     inside = set(blocks)
-    assert (owner := prologue.parent_op()) is not None
+    owner = prologue.parent_op()
+    assert owner is not None
     e = Emitter.at_end(prologue, owner)
 
     def is_ready(value: SSAValue) -> bool:
@@ -67,7 +68,8 @@ def _demote_arguments(block: Block, frame: Emitter, variables: set[SSAValue]) ->
         targets = list(branch.successors)
         for n in [n for n, target in enumerate(targets) if target is block]:
             targets[n] = Block()
-            assert block.parent is not None and branch.parent is not None
+            assert block.parent is not None
+            assert branch.parent is not None
             block.parent.insert_block_after(targets[n], branch.parent)
             e = Emitter.at_end(targets[n], branch)
             for value, slot in zip(edges[n], slots, strict=True):
@@ -89,7 +91,8 @@ def _demote_arguments(block: Block, frame: Emitter, variables: set[SSAValue]) ->
 
 def demote(first: Block, frame: Emitter, variables: set[SSAValue]) -> None:
     """Makes a variable of every value that passes from one block to another."""
-    assert (region := first.parent) is not None
+    region = first.parent
+    assert region is not None
     for block in [block for block in region.blocks if block.args]:
         _demote_arguments(block, frame, variables)
     for op in [op for block in region.blocks for op in block.ops]:

@@ -13,7 +13,7 @@ from xcuf.dialects import offload
 from xcuf.dialects.offload import Level, Query
 from xcuf.transforms.fir_to_llvm.cuda import register
 from xcuf.transforms.schedule.common import split_index
-from xcuf.transforms.schedule.gpu.levels import LANES, is_active
+from xcuf.transforms.schedule.gpu.levels import LANES, WORKER, is_active
 from xcuf.transforms.schedule.gpu.threads import Group, Threads
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace
@@ -102,7 +102,7 @@ class LoopLowering(RewritePattern):
         threads, lanes = self.threads, op.levels.data & LANES
         first: Int = 0
         count: Int = 1
-        if lanes == {Level.WORKER}:
+        if lanes == WORKER:
             first, count = register(e, "tid", 1), register(e, "ntid", 1)
         elif lanes:
             group, team = Group.BLOCK if lanes == LANES else Group.WARP, _team_of(op)

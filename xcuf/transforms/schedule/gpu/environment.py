@@ -1,4 +1,4 @@
-"""What a GPU supplies in its own way: mathematics, failure, constant memory, kernel descriptions."""
+"""What a GPU supplies in its own way: mathematics, failure, constants, kernel descriptions."""
 
 from dataclasses import dataclass
 

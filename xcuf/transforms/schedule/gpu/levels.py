@@ -11,6 +11,7 @@ from xcuf.transforms.schedule.common import constructs_in
 from xcuf.transforms.support import marks
 
 LANES = frozenset({Level.WORKER, Level.VECTOR})
+WORKER = frozenset({Level.WORKER})
 ACTIVE = "offload.active"
 """On a parallel region that has the block's threads. One inside it runs on a single thread."""
 
@@ -30,7 +31,7 @@ def _lanes_for(loop: offload.LoopOp, free: frozenset[Level], in_parallel: bool) 
     asked = loop.levels.data & LANES
     if in_parallel != (loop.workshare is not None):
         return frozenset()
-    if asked == {Level.WORKER} and _wants(loop, frozenset({Level.VECTOR})):
+    if asked == WORKER and _wants(loop, frozenset({Level.VECTOR})):
         return asked & free
     if asked & free or (loop.widen is not None and not _wants(loop, LANES)):
         return free & LANES
@@ -59,11 +60,11 @@ def assign_levels(kernel: llvm.FuncOp) -> KernelFlag:
     flags = KernelFlag(0)
     if any(loop.levels.data & LANES for loop in loops) or any(map(is_active, kernel.walk())):
         flags |= KernelFlag.LANES
-    if any(loop.levels.data & LANES == {Level.WORKER} for loop in loops):
+    if any(loop.levels.data & LANES == WORKER for loop in loops):
         flags |= KernelFlag.WORKERS
     for loop in loops:
         parallel = enclosing(loop, offload.ParallelOp)
-        spread = loop.levels.data == set(Level)
+        spread = loop.levels.data == frozenset(Level)
         if not spread or flags & KernelFlag.WORKERS or (parallel is not None and parallel.limit):
             loop.tiled = None
         flags |= KernelFlag.SPREAD * spread | KernelFlag.TILED * (loop.tiled is not None)

@@ -44,7 +44,8 @@ _SHARED_BUDGET = 32 << 10
 def _spread(combine: offload.CombineOp) -> frozenset[Level]:
     """The levels whose threads each add to a copy of their own: those of the construct between."""
     accumulator = combine.source
-    assert (region := accumulator.parent_region()) is not None
+    region = accumulator.parent_region()
+    assert region is not None
     for op in dropwhile(lambda op: op is not accumulator, region.walk()):
         if isinstance(op, offload.LoopOp):
             return op.levels.data & LANES

@@ -95,8 +95,8 @@ class Threads:
 
     def once(self, e: Emitter, group: Group, act: Callable[[], SSAValue | None]) -> SSAValue | None:
         """
-        The group's leader acts, and all get its result. The first barrier lets slower threads finish
-        reading what it may overwrite.
+        The group's leader acts, and all get its result. The first barrier lets slower threads
+        finish reading what it may overwrite.
         """
         self.barrier(e, group)
         with e.if_(self.is_leader(e, group)):
@@ -153,5 +153,6 @@ class Threads:
 
 def _again(e: Emitter, value: SSAValue) -> SSAValue:
     """Computes an address once more, outside the branch that first did."""
-    assert isinstance(op := value.owner, Operation)
+    op = value.owner
+    assert isinstance(op, Operation)
     return e.value(op.clone({operand: _again(e, operand) for operand in op.operands}))
