@@ -33,7 +33,7 @@ from xcuf.dialects.fir.constraints import (
     AnyVariable,
 )
 from xcuf.dialects.fir.memory import DeclarationOp
-from xcuf.dialects.fir.queries import dereference, element_type, is_box, rank_of
+from xcuf.dialects.fir.queries import dereference, element_type, entity_type, is_box, rank_of
 from xcuf.dialects.fir.records import RecordType
 from xcuf.dialects.fir.types import HeapType
 from xcuf.dialects.support.definition import SEGMENTS, op_definition
@@ -61,8 +61,12 @@ class DeclareOp(DeclarationOp):
     """
 
     def verify_(self) -> None:
+        # flang drops the POINTER or ALLOCATABLE from the type of a descriptor that it declares.
+        types = (self.result2.type, self.memref.type)
         check(
-            self.result2.type == self.memref.type, "second result type must match input memref type"
+            types[0] == types[1]
+            or (all(map(is_box, types)) and entity_type(types[0]) == entity_type(types[1])),
+            "second result type must match input memref type",
         )
         super().verify_()
 
