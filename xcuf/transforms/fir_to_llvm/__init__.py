@@ -15,6 +15,7 @@ from xcuf.transforms.fir_to_llvm import (
     atomics,
     complex_numbers,
     cuda,
+    forwarding,
     functions,
     library,
     memory,
@@ -46,7 +47,8 @@ def _lower(function: Function, symbols: Symbols) -> None:
     flatten(function)
     apply_patterns(reversed(list(ops_inside(function))), patterns)
     lowered = functions.lower_function(function)
-    functions.forward_fields(lowered)
+    forwarding.forward_fields(lowered)
+    forwarding.widen_subscripts(lowered)
     remove_dead_code(lowered)
 
 

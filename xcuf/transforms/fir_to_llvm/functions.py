@@ -6,7 +6,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 from xdsl.rewriter import Rewriter
 
-from xcuf.analysis.structure import is_pure, ops_in, ops_inside, users
+from xcuf.analysis.structure import is_pure, ops_inside
 from xcuf.analysis.types import LayoutError, llvm_type
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import fir, llvm
@@ -131,39 +131,3 @@ def _is_only_shape(op: Operation) -> bool:
     return is_pure(op) and any(
         not use.operation.name.startswith("llvm.") for r in op.results for use in r.uses
     )
-
-
-def _forward_constant_holder(alloca: llvm.AllocaOp) -> None:
-    """A descriptor that is stored once, before any use, needs no memory."""
-    accesses = users(alloca.res)
-    stores = [op for op in accesses if not isinstance(op, llvm.LoadOp)]
-    if len(stores) != 1 or not isinstance(store := stores[0], llvm.StoreOp):
-        return
-    loads = [op for op in accesses if op is not store]
-    if store.ptr is not alloca.res or store.parent is not alloca.parent or alloca.parent is None:
-        return
-    for load in loads:
-        beside = alloca.parent.find_ancestor_op_in_block(load)
-        if load.results[0].type != store.value.type or (
-            beside and beside.is_before_in_block(store)
-        ):
-            return
-    for load in loads:
-        load.results[0].replace_all_uses_with(store.value)
-        erase(load)
-    erase(store)
-    erase(alloca)
-
-
-def forward_fields(function: Operation) -> None:
-    """Reads of a descriptor that was built nearby become the values that it was built from."""
-    for alloca in ops_in(function, llvm.AllocaOp):
-        if isinstance(alloca.elem_type, llvm.LLVMStructType):
-            _forward_constant_holder(alloca)
-    for op in ops_in(function, llvm.ExtractValueOp):
-        source = op.container.owner
-        while isinstance(source, llvm.InsertValueOp) and len(source.position) == len(op.position):
-            if source.position == op.position:
-                op.res.replace_all_uses_with(source.value)
-                break
-            source = source.container.owner

@@ -271,6 +271,9 @@ class Emitter:
         indices = [self.operand(index)]
         return self.value(llvm.GEPOp(address, [llvm.GEP_USE_SSA_VAL], type, indices, pointer, True))
 
+    def field(self, address: SSAValue, type: llvm.LLVMStructType, number: int) -> SSAValue:
+        return self.value(llvm.GEPOp(address, [0, number], type, inbounds=True))
+
     def offset(self, address: SSAValue, size: Int) -> SSAValue:
         return self.element(address, i8, size)
 

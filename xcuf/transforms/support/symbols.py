@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import BytesAttr, ModuleOp, StringAttr, UnitAttr, i32
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xcuf.analysis.structure import ancestors, enclosing
-from xcuf.analysis.types import PTR, array, bytes_type, field_offsets, llvm_type, struct
+from xcuf.analysis.types import PTR, array, bytes_type, llvm_type, struct
 from xcuf.diagnostics import CompileError, position_of, source_name, string_attribute
 from xcuf.dialects import fir, gpu, llvm, offload
 from xcuf.runtime import abi
@@ -85,7 +85,6 @@ class Record:
         self.address = address
         self.fields = list(abi.STRUCTS[name])
         self.type = self.type_of(name)
-        self.offsets = field_offsets(self.type)
 
     @staticmethod
     @cache
@@ -98,7 +97,7 @@ class Record:
     def place(self, e: Emitter, field: str, index: Int | None = None) -> tuple[SSAValue, Attribute]:
         """The address and type of a field, or of an element of one."""
         number = self.fields.index(field)
-        address = e.offset(self.address, self.offsets[number])
+        address = e.field(self.address, self.type, number)
         type = self.type.types.data[number]
         if index is None or not isinstance(type, llvm.LLVMArrayType):
             return address, type
