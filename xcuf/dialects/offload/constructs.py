@@ -1,0 +1,179 @@
+"""What a compute region holds: loops, teams of threads, and their synchronisation."""
+
+from collections.abc import Iterable, Sequence
+
+from xdsl.dialects.builtin import StringAttr, UnitAttr, i32, i64
+from xdsl.ir import (
+    Region,
+    SSAValue,
+)
+from xdsl.irdl import (
+    IRDLOperation,
+    ParsePropInAttrDict,
+    irdl_op_definition,
+    operand_def,
+    opt_operand_def,
+    opt_prop_def,
+    prop_def,
+    region_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.traits import IsTerminator, Pure
+from xdsl.utils.exceptions import VerifyException
+
+from xcuf.dialects.offload.attributes import (
+    Level,
+    LevelsAttr,
+    Query,
+    QueryAttr,
+)
+
+
+@irdl_op_definition
+class LoopOp(IRDLOperation):
+    """
+    A loop nest whose iterations are shared among `levels`; with none, it runs in order. There is
+    a trip count and an index from 0 for each dimension, outermost first. What the body allocates
+    is private to the iteration.
+    """
+
+    name = "offload.loop"
+
+    trips = var_operand_def(i64)
+    levels = prop_def(LevelsAttr)
+    widen = opt_prop_def(UnitAttr)
+    """The loop may take the threads of a gang too, if no loop inside it wants them."""
+    tiled = opt_prop_def(UnitAttr)
+    """The launch knows this loop's trip counts, so each dimension may get one of the grid's."""
+    workshare = opt_prop_def(UnitAttr)
+    """The loop has threads only inside an `offload.parallel`, and no barrier around it."""
+    body = region_def()
+
+    irdl_options = (ParsePropInAttrDict(),)
+    assembly_format = "$levels `(` $trips `)` $body attr-dict"
+
+    def __init__(
+        self,
+        trips: Sequence[SSAValue],
+        levels: Iterable[Level],
+        body: Region,
+        *,
+        workshare: bool = False,
+    ) -> None:
+        super().__init__(
+            operands=[trips],
+            properties={
+                "levels": LevelsAttr(frozenset(levels)),
+                "workshare": UnitAttr() if workshare else None,
+            },
+            regions=[body],
+        )
+
+    @property
+    def indices(self) -> Sequence[SSAValue]:
+        return self.body.blocks[0].args
+
+    def verify_(self) -> None:
+        if not self.trips or [index.type for index in self.indices] != [i64] * len(self.trips):
+            raise VerifyException("expected one i64 index for each trip count")
+
+
+@irdl_op_definition
+class ParallelOp(IRDLOperation):
+    """A region that each thread of the gang runs, but at most `limit` of them."""
+
+    name = "offload.parallel"
+
+    limit = opt_operand_def(i64)
+    body = region_def()
+
+    assembly_format = "(`limit` $limit^)? $body attr-dict"
+
+    def __init__(self, limit: SSAValue | None, body: Region) -> None:
+        super().__init__(operands=[limit], regions=[body])
+
+
+@irdl_op_definition
+class BarrierOp(IRDLOperation):
+    """Waits for the threads of the enclosing `offload.parallel`, if there is one."""
+
+    name = "offload.barrier"
+
+    assembly_format = "attr-dict"
+
+
+@irdl_op_definition
+class CriticalOp(IRDLOperation):
+    """A region that one thread of the device runs at a time, among all with the same `lock`."""
+
+    name = "offload.critical"
+
+    lock = prop_def(StringAttr)
+    body = region_def()
+
+    assembly_format = "$lock $body attr-dict"
+
+    def __init__(self, lock: str, body: Region) -> None:
+        super().__init__(properties={"lock": StringAttr(lock)}, regions=[body])
+
+
+@irdl_op_definition
+class AtomicOp(IRDLOperation):
+    """Replaces a value in memory with what `update` makes of it. Yields the old and the new."""
+
+    name = "offload.atomic"
+
+    address = operand_def()
+    old = result_def()
+    new = result_def()
+    update = region_def("single_block")
+
+    assembly_format = "$address $update attr-dict `:` type($address) `->` type($old) `,` type($new)"
+
+    def __init__(self, address: SSAValue, update: Region) -> None:
+        element = update.block.args[0].type
+        super().__init__(operands=[address], result_types=[element, element], regions=[update])
+
+
+@irdl_op_definition
+class QueryOp(IRDLOperation):
+    """A fact about the launch, or about the running thread's place in it."""
+
+    name = "offload.query"
+
+    what = prop_def(QueryAttr)
+    result = result_def(i32)
+
+    assembly_format = "$what attr-dict"
+
+    def __init__(self, what: Query) -> None:
+        super().__init__(properties={"what": QueryAttr(what)}, result_types=[i32])
+
+
+@irdl_op_definition
+class FailOp(IRDLOperation):
+    """Ends the program from device code, with a message."""
+
+    name = "offload.fail"
+
+    message = prop_def(StringAttr)
+
+    assembly_format = "$message attr-dict"
+
+    def __init__(self, message: str) -> None:
+        super().__init__(properties={"message": StringAttr(message)})
+
+
+@irdl_op_definition
+class YieldOp(IRDLOperation):
+    name = "offload.yield"
+
+    values = var_operand_def()
+
+    traits = traits_def(IsTerminator(), Pure())
+    assembly_format = "attr-dict ($values^ `:` type($values))?"
+
+    def __init__(self, *values: SSAValue) -> None:
+        super().__init__(operands=[values])
