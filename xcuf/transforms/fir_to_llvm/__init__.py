@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects import func
+from xdsl.dialects import arith, func
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import RewritePattern
 
-from xcuf.analysis.structure import ops_inside
+from xcuf.analysis.structure import ops_in, ops_inside
 from xcuf.transforms.fir_to_llvm import (
     arrays,
     atomics,
@@ -21,8 +21,11 @@ from xcuf.transforms.fir_to_llvm import (
     memory,
     scalars,
 )
+from xcuf.transforms.fir_to_llvm.concurrent import ConcurrentLoopLowering
 from xcuf.transforms.fir_to_llvm.constants import GlobalLowering
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.fir_to_llvm.heap import HeapLowering
+from xcuf.transforms.fir_to_llvm.runtime_calls import RuntimeCallLowering
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.rewriting import apply_patterns, remove_dead_code
@@ -43,9 +46,12 @@ def _lower(function: Function, symbols: Symbols) -> None:
         *complex_numbers.PATTERNS,
         *functions.PATTERNS,
     ]
-    apply_patterns(ops_inside(function), library.PATTERNS)
+    apply_patterns(ops_inside(function), [RuntimeCallLowering(), ConcurrentLoopLowering()])
+    apply_patterns(ops_inside(function), [*library.PATTERNS, HeapLowering()])
     flatten(function)
     apply_patterns(reversed(list(ops_inside(function))), patterns)
+    # Sizes are computed with the host's helpers, which leave conversions of their own.
+    apply_patterns(ops_in(function, arith.IndexCastOp), patterns)
     lowered = functions.lower_function(function)
     forwarding.forward_fields(lowered)
     forwarding.widen_subscripts(lowered)

@@ -1,0 +1,35 @@
+"""Device versions of what flang leaves to its runtime, written once for the GPU and the CPU."""
+
+from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+
+from xcuf.dialects import fir, llvm
+from xcuf.transforms.fir_to_llvm.runtime_calls import (
+    arrays,
+    characters,
+    descriptors,
+    failures,
+    reals,
+)
+from xcuf.transforms.fir_to_llvm.runtime_calls.table import EXPANSIONS
+from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import erase_if_unused, replace
+from xcuf.transforms.support.symbols import callee_of
+
+FAMILIES = (arrays, characters, descriptors, failures, reals)
+"""Each enters its calls in the table when it is imported."""
+
+
+class RuntimeCallLowering(RewritePattern):
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: fir.CallOp | llvm.LroundOp, rewriter: PatternRewriter) -> None:
+        name = "llvm.lround" if isinstance(op, llvm.LroundOp) else callee_of(op) or ""
+        if not name.startswith(("_FortranA", "llvm.")):
+            return
+        name = ".".join(name.removeprefix("_FortranA").split(".")[:2])
+        if (expand := EXPANSIONS.get(name)) is None:
+            return
+        result = expand(Emitter.before(op), op)
+        sources = [operand.owner for operand in op.operands]
+        replace(rewriter, op, *([] if result is None else [result]))
+        for source in sources:
+            erase_if_unused(source)
