@@ -10,7 +10,7 @@ from pathlib import Path
 
 from xcuf.driver.errors import ToolError
 from xcuf.driver.options import Options
-from xcuf.driver.runtime import fortran_modules
+from xcuf.driver.runtime import fortran_modules, front_end
 from xcuf.driver.tools import require_flang, run
 
 _GENERIC_TEXT = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
@@ -53,7 +53,7 @@ class Flang:
 
     def _run(self, arguments: Sequence[str | Path]) -> None:
         try:
-            messages = _tidy(run([require_flang(), "-fc1", *arguments]).stderr)
+            messages = _tidy(run([front_end(), "-fc1", *arguments]).stderr)
         except ToolError as error:
             raise ToolError(_tidy(f"{error}\n")) from None
         # flang goes on after some errors in a directive, with the wrong code.

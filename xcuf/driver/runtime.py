@@ -51,3 +51,8 @@ def fortran_modules() -> Path:
         _archive(folder, "libxcuf_fortran.a")
 
     return cached("modules", _key(FORTRAN_SOURCES, stamp(flang)), build)
+
+
+def front_end() -> Path:
+    """The flang that reads source files."""
+    return Path(require_flang())
