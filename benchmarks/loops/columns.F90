@@ -1,0 +1,59 @@
+! Radiation down and up each column of an atmosphere, with `exp` and a private array.
+program columns
+  use timing
+  implicit none
+  integer, parameter :: levels = 40
+  integer :: n
+  real(8), allocatable :: depth(:, :), heating(:, :)
+  !@cuf attributes(managed) :: depth, heating
+
+  n = problem_size()
+  allocate (depth(n, levels), heating(n, levels))
+  depth = reshape(pattern(n * levels, 1), [n, levels])
+  heating = 0
+  !$acc enter data copyin(depth, heating)
+  !$omp target enter data map(to: depth, heating)
+  do while (another_step())
+    call step(n, depth, heating)
+  end do
+  !$acc update self(heating)
+  !$omp target update from(heating)
+  call report(reshape(heating, [n * levels]))
+
+contains
+
+  subroutine step(n, depth, heating)
+#ifdef PEER
+    use peer
+#endif
+    integer :: n
+    real(8) :: depth(n, levels), heating(n, levels)
+    !@cuf attributes(device) :: depth, heating
+#ifdef PEER
+    call launch('columns', [n], [128], [scalar(n), array(depth), array(heating)])
+#else
+    integer :: i, k
+    real(8) :: passed(levels), flux
+#ifdef HOST
+    !$omp parallel do simd private(passed, flux)
+#else
+    !$omp target teams distribute parallel do private(passed, flux)
+#endif
+    !$acc parallel loop private(passed, flux) default(present)
+    !$cuf kernel do <<<*, *>>>
+    do i = 1, n
+      flux = 1
+      !$acc loop seq
+      do k = 1, levels
+        passed(k) = exp(-0.1d0 * depth(i, k))
+        flux = flux * passed(k)
+      end do
+      !$acc loop seq
+      do k = levels, 1, -1
+        heating(i, k) = flux * (1 - passed(k))
+        flux = flux * passed(k)
+      end do
+    end do
+#endif
+  end subroutine
+end program
