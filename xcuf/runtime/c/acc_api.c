@@ -1,20 +1,70 @@
-/* The routines of the `openacc` module. */
+/* The routines of the `openacc` module that choose and describe devices. */
+#define _GNU_SOURCE
 #include "acc.h"
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MEMORY = 1, FREE_MEMORY = 2, SHARED_MEMORY_SUPPORT = 3 };
+enum { NAME = 101, VENDOR = 102, DRIVER = 103 };
+
+int acc_get_device_type(void) { return xcuf_host_selected() ? ACC_HOST : ACC_NVIDIA; }
 
 int acc_get_num_devices(int type) {
+  if (type == ACC_CURRENT)
+    type = acc_get_device_type();
   if (type == ACC_HOST || (type == ACC_DEFAULT && !xcuf_device_count()))
     return 1;
   return type == ACC_DEFAULT || type == ACC_NOT_HOST || type == ACC_NVIDIA ? xcuf_device_count() : 0;
 }
 
-int acc_get_device_type(void) { return xcuf_host_selected() ? ACC_HOST : ACC_NVIDIA; }
-int acc_get_device_num(int type) { return type == ACC_HOST ? 0 : xcuf_selected_number(); }
+int acc_get_device_num(int type) { return (int)MAX(xcuf_acc_device(HERE, type, -1), 0); }
 void acc_set_device_type(int type) { __tgt_acc_set_device_type(NULL, 0, type); }
 void acc_set_device_num(int number, int type) { __tgt_acc_set_device_num(NULL, 0, type, number); }
 void acc_init(int type) { __tgt_acc_init(NULL, 0, type, -1); }
+void acc_init_device(int number, int type) { __tgt_acc_init(NULL, 0, type, number); }
 void acc_shutdown(int type) { __tgt_acc_shutdown(NULL, 0, type, -1); }
-void acc_wait_all(void) { __tgt_acc_wait(NULL, 0, ACC_NONE, -1, 0, NULL, ACC_ASYNC_SYNC); }
+void acc_shutdown_device(int number, int type) { __tgt_acc_shutdown(NULL, 0, type, number); }
 
-void acc_wait(int async) {
-  __tgt_acc_wait(NULL, 0, ACC_NONE, -1, 1, &(int64_t){async}, ACC_ASYNC_SYNC);
+/* Only host code gets here: the compiler answers for device code. */
+int acc_on_device(int type) { return type == ACC_HOST; }
+
+/* The device that a query is about, or null if there is none such. */
+static struct device *described(struct site site, int number, int type) {
+  if (number < 0 || number >= acc_get_num_devices(type))
+    return NULL;
+  return xcuf_device(site, xcuf_acc_device(site, type, number));
+}
+
+int64_t acc_get_property(int number, int type, int property) {
+  struct device *device = described(HERE, number, type);
+  if (!device)
+    return 0;
+  if (property != MEMORY && property != FREE_MEMORY)
+    return property == SHARED_MEMORY_SUPPORT && device->kind == DEVICE_HOST;
+  if (device->kind != DEVICE_GPU)
+    return sysconf(_SC_PAGESIZE) * sysconf(property == MEMORY ? _SC_PHYS_PAGES : _SC_AVPHYS_PAGES);
+  size_t unused, total;
+  xcuf_empty_pool(HERE, device);
+  CUDA(HERE, cuMemGetInfo, &unused, &total);
+  return (int64_t)(property == MEMORY ? total : unused);
+}
+
+void acc_get_property_string(int number, int type, int property, struct xcuf_descriptor *string) {
+  struct device *device = described(HERE, number, type);
+  char version[32];
+  const char *text = "";
+  if (device && property == NAME) {
+    text = device->name;
+  } else if (device && device->kind == DEVICE_GPU && property == VENDOR) {
+    text = "NVIDIA";
+  } else if (device && device->kind == DEVICE_GPU && property == DRIVER) {
+    int code;
+    CUDA(HERE, cuDriverGetVersion, &code);
+    snprintf(version, sizeof version, "CUDA %d.%d", code / 1000, code % 1000 / 10);
+    text = version;
+  }
+  size_t length = (size_t)string->element_bytes;
+  memset(string->base, ' ', length);
+  memcpy(string->base, text, MIN(strlen(text), length));
 }

@@ -19,6 +19,7 @@ struct mapping {
   char *device;
   int64_t structured, dynamic; /* reference counts */
   bool permanent;              /* not counted, and its storage is not ours to free */
+  bool lent;                   /* permanent until the program, which owns the storage, unmaps it */
   bool implicit;               /* made for a variable that no clause names */
   uint64_t created, counted;   /* the directives that made it and that last changed a count */
   struct attachment *attachments;

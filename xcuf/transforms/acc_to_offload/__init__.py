@@ -4,9 +4,15 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from xcuf.transforms.support.rewriting import apply_patterns
+from xcuf.transforms.support.symbols import callee_of
+
+
+def _is_openacc(op: Operation) -> bool:
+    return op.name.startswith("acc.") or (callee_of(op) or "").startswith("acc_")
 
 
 @dataclass(frozen=True)
@@ -14,11 +20,12 @@ class ConvertAccToOffloadPass(ModulePass):
     name = "convert-acc-to-offload"
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        if not any(inner.name.startswith("acc.") for inner in op.walk()):
+        if not any(map(_is_openacc, op.walk())):
             return
         # Importing the acc dialect takes long enough to spare the programs that have none of it.
-        from xcuf.transforms.acc_to_offload import compute, data, declare, routines
+        from xcuf.transforms.acc_to_offload import calls, compute, data, declare, routines
 
+        calls.convert_attachments(op)
         declare.lower_declare_actions(op)
         apply_patterns(op.walk(), compute.patterns(op))
         routines.convert_routines(op)

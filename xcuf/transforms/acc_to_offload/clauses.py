@@ -11,15 +11,15 @@ from xcuf.analysis.structure import users
 from xcuf.diagnostics import CompileError, string_attribute, unsupported
 from xcuf.dialects import acc
 from xcuf.dialects.offload import MapFlag
-from xcuf.runtime.abi import QUEUE_SYNC, Device
+from xcuf.runtime.abi import Device
 from xcuf.transforms.regions.maps import Clause
 from xcuf.transforms.regions.storage import to_i64
-from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.rewriting import erase
 from xcuf.transforms.support.symbols import Symbols
 
 T = TypeVar("T")
-ASYNC_NOVAL = -4
+ASYNC_SYNC, ASYNC_NOVAL = -1, -4
 
 _PREFERENCE = (acc.DeviceType.NVIDIA, acc.DeviceType.STAR, acc.DeviceType.NONE)
 _EXITS = (acc.CopyoutOp, acc.UpdateHostOp, acc.DeleteOp, acc.DetachOp)
@@ -99,10 +99,11 @@ def queue_for(e: Emitter, op: Operation, symbols: Symbols) -> SSAValue:
     if (waits := _waits(op)) is not None:
         operands = [waits[1], value, waits[0], getattr(op, "if_cond", None)]
         e.insert(acc.WaitOp.build(operands=operands))
-    if value is None:
-        return e.const(QUEUE_SYNC)
-    call = symbols.call(e, op, "xcuf_acc_queue", symbols.ident(e, op), to_i64(e, value))
-    return call.results[0]
+    return queue_named(e, ASYNC_SYNC if value is None else to_i64(e, value), op, symbols)
+
+
+def queue_named(e: Emitter, name: Int, op: Operation, symbols: Symbols) -> SSAValue:
+    return symbols.call(e, op, "xcuf_acc_queue", symbols.ident(e, op), name).results[0]
 
 
 def entries_of(operands: Sequence[SSAValue], construct: Operation) -> list[Operation]:

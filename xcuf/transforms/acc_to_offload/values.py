@@ -9,15 +9,13 @@ from xdsl.ir import Operation, SSAValue
 from xcuf.analysis.reductions import Operator
 from xcuf.analysis.structure import ops_in, ops_inside
 from xcuf.diagnostics import unsupported
-from xcuf.dialects import acc, offload
-from xcuf.dialects.offload import Query
+from xcuf.dialects import acc
+from xcuf.transforms.acc_to_offload.calls import convert_on_device
 from xcuf.transforms.acc_to_offload.clauses import bounds_of, entries_of, forward
 from xcuf.transforms.regions.atomics import convert_atomic
 from xcuf.transforms.regions.privates import whole_variable
 from xcuf.transforms.regions.reductions import Reducer, Section
-from xcuf.transforms.regions.storage import convert
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import erase
 from xcuf.transforms.support.symbols import callee_of
 
 _OPERATORS = {
@@ -27,7 +25,6 @@ _OPERATORS = {
     "lor": Operator.OR,
     **{operator.value: operator for operator in Operator},
 }
-_HOST, _NOT_HOST, _NVIDIA = 2, 3, 4
 
 
 @dataclass
@@ -84,13 +81,4 @@ def convert_statements(scope: Operation, *, on_device: bool) -> None:
         if op.name.startswith("acc.atomic."):
             convert_atomic(op, concurrent=on_device)
         elif on_device and callee_of(op) == "acc_on_device":
-            _convert_on_device(op)
-
-
-def _convert_on_device(call: Operation) -> None:
-    e, type = Emitter.before(call), call.operands[0]
-    on_host = e.compare("ne", e.value(offload.QueryOp(Query.ON_HOST)), 0)
-    accelerator = e.or_(e.compare("eq", type, _NOT_HOST), e.compare("eq", type, _NVIDIA))
-    answer = e.select(on_host, e.compare("eq", type, _HOST), accelerator)
-    call.results[0].replace_all_uses_with(convert(e, answer, call.results[0].type))
-    erase(call)
+            convert_on_device(op)

@@ -9,8 +9,7 @@ from xdsl.ir import SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.dialects import acc
-from xcuf.runtime.abi import QUEUE_SYNC
-from xcuf.transforms.acc_to_offload.clauses import ASYNC_NOVAL, device_types
+from xcuf.transforms.acc_to_offload.clauses import ASYNC_NOVAL, ASYNC_SYNC, device_types
 from xcuf.transforms.regions.storage import to_i64
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.symbols import Symbols, frame_of
@@ -97,7 +96,7 @@ class WaitLowering(RewritePattern):
                 assert not isinstance(queues, int)
                 e.store(to_i64(e, value), e.element(queues, i64, n))
             queue = _or(
-                e, op.async_operand, ASYNC_NOVAL if "async" in op.properties else QUEUE_SYNC
+                e, op.async_operand, ASYNC_NOVAL if "async" in op.properties else ASYNC_SYNC
             )
             device = _or(e, op.wait_devnum, _CURRENT_DEVICE)
             site = self.symbols.ident(e, op)

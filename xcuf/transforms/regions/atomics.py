@@ -40,11 +40,12 @@ def _store(e: Emitter, value: SSAValue, address: SSAValue) -> None:
 def _atomically(
     e: Emitter, address: SSAValue, type: Attribute, update: Callable[[SSAValue], SSAValue]
 ) -> tuple[SSAValue, SSAValue]:
-    block = Block(arg_types=[type])
+    stored = types.llvm_type(type) if isinstance(type, fir.LogicalType) else type
+    block = Block(arg_types=[stored])
     with e.inside(block):
-        e.insert(offload.YieldOp(update(block.args[0])))
+        e.insert(offload.YieldOp(convert(e, update(convert(e, block.args[0], type)), stored)))
     atomic = e.insert(offload.AtomicOp(address, Region(block)))
-    return atomic.old, atomic.new
+    return convert(e, atomic.old, type), convert(e, atomic.new, type)
 
 
 def convert_atomic(op: Operation, *, concurrent: bool = True) -> None:
