@@ -11,6 +11,8 @@ from xcuf.driver.tools import c_compiler, require_flang, run
 C_SOURCES = PACKAGE / "runtime" / "c"
 FORTRAN_SOURCES = PACKAGE / "runtime" / "fortran"
 C_FLAGS = ("-std=c11", "-O2", "-fPIC", "-fopenmp")
+_FRONT_END = Path("bin", "flang")
+_EXTENDED = ("cudadevice", "cooperative_groups")
 
 
 def _key(folder: Path, *tools: str) -> str:
@@ -36,16 +38,51 @@ def c_library() -> Path:
     return cached("runtime", key, build) / "libxcuf.a"
 
 
+def _compile_module(flang: str | Path, source: Path, folder: Path, *flags: str) -> None:
+    language = ["-x", "cuda"] if source.stem.startswith(("cuda", "cooperative")) else []
+    run([flang, "-fc1", "-cpp", "-I", FORTRAN_SOURCES, *language, *flags, source], folder)
+
+
+def _copy_of(flang: Path) -> Path:
+    def build(folder: Path) -> None:
+        copy(flang, folder / "flang")
+
+    return cached("flang", digest([stamp(flang)]), build) / "flang"
+
+
+def _install_front_end(flang: Path, folder: Path) -> Path:
+    """
+    Device code uses `cudadevice` without naming it, and flang reads that module only from beside
+    its own executable. So a copy of flang gets a home in which the CUDA modules are complete.
+    """
+    prefix, modules = flang.parent.parent, folder / "include" / "flang"
+    modules.mkdir(parents=True)
+    (folder / "bin").mkdir()
+    (folder / "lib").symlink_to(prefix / "lib")
+    (folder / _FRONT_END).hardlink_to(_copy_of(flang))
+    for path in (prefix / "include" / "flang").iterdir():
+        if path.stem not in _EXTENDED:
+            (modules / path.name).symlink_to(path)
+    for name in _EXTENDED:
+        # A module file is Fortran source. The additions go at the end of its declarations.
+        stock = (prefix / "include" / "flang" / f"{name}.mod").read_text("utf-8-sig")
+        head, end, tail = stock.rpartition("\ncontains\n" if "\ncontains\n" in stock else "\nend\n")
+        source = folder / f"{name}.f90"
+        source.write_text(f'{head}\n#include "{name}.inc"{end}{tail}')
+        _compile_module(folder / _FRONT_END, source, modules, "-fsyntax-only")
+    return folder / _FRONT_END
+
+
 @cache
 def fortran_modules() -> Path:
     """The folder with `cudafor.mod`, `openacc.mod`, and their code in `libxcuf_fortran.a`."""
-    flang = require_flang()
+    flang = Path(require_flang()).resolve()
 
     def build(folder: Path) -> None:
+        compiler = _install_front_end(flang, folder)
+        code = ["-O2", "-mrelocation-model", "pic", "-pic-level", "2", "-emit-obj"]
         for source in sorted(FORTRAN_SOURCES.glob("*.f90")):
-            language = ["-x", "cuda"] if source.stem.startswith("cuda") else []
-            code = ["-O2", "-mrelocation-model", "pic", "-pic-level", "2", "-emit-obj"]
-            run([flang, "-fc1", *code, *language, source, "-o", f"{source.stem}.o"], folder)
+            _compile_module(compiler, source, folder, *code, "-o", f"{source.stem}.o")
         for header in FORTRAN_SOURCES.glob("*.h"):
             copy(header, folder)
         _archive(folder, "libxcuf_fortran.a")
@@ -55,4 +92,4 @@ def fortran_modules() -> Path:
 
 def front_end() -> Path:
     """The flang that reads source files."""
-    return Path(require_flang())
+    return fortran_modules() / _FRONT_END

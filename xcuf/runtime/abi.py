@@ -58,7 +58,7 @@ FUNCTIONS = {
     "_FortranACUFMemFree": Signature((P, I32, P, I32)),
     "xcuf_cuf_allocate": Signature((P, P, P, I32, I32, P, P), I32),
     "xcuf_cuf_deallocate": Signature((P, P, I32, P), I32),
-    "xcuf_cuf_assign": Signature((P, P, P, I32)),
+    "xcuf_cuf_assign": Signature((P, P, P, I32, P)),
     "xcuf_cuf_default_stream": Signature((), I64),
 }
 
@@ -154,6 +154,7 @@ class KernelFlag(IntFlag):
     RECURSIVE = auto()
     SCRATCH = auto()
     PADDED_SHARED = auto()
+    PRINTS = auto()
 
 
 class Meeting(IntEnum):

@@ -1,9 +1,6 @@
 /* The routines of the `openacc` module that choose and describe devices. */
-#define _GNU_SOURCE
 #include "acc.h"
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { MEMORY = 1, FREE_MEMORY = 2, SHARED_MEMORY_SUPPORT = 3 };
 enum { NAME = 101, VENDOR = 102, DRIVER = 103 };
@@ -42,11 +39,8 @@ int64_t acc_get_property(int number, int type, int property) {
     return 0;
   if (property != MEMORY && property != FREE_MEMORY)
     return property == SHARED_MEMORY_SUPPORT && device->kind == DEVICE_HOST;
-  if (device->kind != DEVICE_GPU)
-    return sysconf(_SC_PAGESIZE) * sysconf(property == MEMORY ? _SC_PHYS_PAGES : _SC_AVPHYS_PAGES);
   size_t unused, total;
-  xcuf_empty_pool(HERE, device);
-  CUDA(HERE, cuMemGetInfo, &unused, &total);
+  xcuf_measure_memory(HERE, device, &unused, &total);
   return (int64_t)(property == MEMORY ? total : unused);
 }
 
@@ -64,7 +58,5 @@ void acc_get_property_string(int number, int type, int property, struct xcuf_des
     snprintf(version, sizeof version, "CUDA %d.%d", code / 1000, code % 1000 / 10);
     text = version;
   }
-  size_t length = (size_t)string->element_bytes;
-  memset(string->base, ' ', length);
-  memcpy(string->base, text, MIN(strlen(text), length));
+  xcuf_pad_text(string->base, (size_t)string->element_bytes, text);
 }

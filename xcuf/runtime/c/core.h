@@ -18,13 +18,17 @@ struct site {
   const char *text;
   int line;
 };
-#define HERE ((struct site){__func__, 0})
+#define CALLED(name) ((struct site){name, 0})
+#define HERE CALLED(__func__)
 
 struct site xcuf_site(const struct xcuf_ident *);
 __attribute__((format(printf, 2, 3))) _Noreturn void xcuf_fail(struct site, const char *, ...);
 __attribute__((format(printf, 2, 3))) void xcuf_report(struct site, const char *, ...);
-/* Reports only if XCUF_TRACE is set. */
-__attribute__((format(printf, 2, 3))) void xcuf_trace(struct site, const char *, ...);
+/* The start of a message about the site, such as "a.f90:3: ". */
+enum { PLACE_BYTES = 4200 };
+const char *xcuf_place(struct site, char buffer[static PLACE_BYTES]);
+/* Assigns to a Fortran string. */
+void xcuf_pad_text(char *string, size_t length, const char *text);
 void xcuf_check(struct site, const char *call, int status);
 
 /* devices.c */
@@ -67,6 +71,26 @@ bool xcuf_host_selected(void);
 /* Raises a limit of the current GPU context, unless it is already as high or can no longer change. */
 void xcuf_raise_limit(int limit, size_t bytes);
 
+/* profile.c */
+
+/* A launch, or a transfer of some bytes. Its texts must last as long as the program. */
+struct activity {
+  struct site site;
+  struct device *device;
+  const char *verb, *name;
+  int64_t bytes, start;
+};
+
+/* While a profile is being taken, these two wait for the device. */
+struct activity xcuf_begin(struct site, struct device *, const char *verb, const char *name, int64_t bytes);
+void xcuf_end(const struct activity *);
+bool xcuf_traces_launches(void);
+
+/* faults.c */
+
+/* Says which launch this thread works for, or with null that it has stopped. */
+void xcuf_watch_for_faults(const struct activity *);
+
 /* queues.c */
 
 static inline void *xcuf_stream(int64_t queue) {
@@ -98,6 +122,7 @@ void xcuf_free(struct site, struct device *, void *address, enum memory_kind);
 void *xcuf_borrow(struct site, struct device *, size_t bytes, int64_t queue, const char *what);
 void xcuf_give_back(struct site, struct device *, void *address, size_t bytes, int64_t queue);
 void xcuf_empty_pool(struct site, struct device *);
+void xcuf_measure_memory(struct site, struct device *, size_t *unused, size_t *total);
 
 /* copies.c. These only put work on the queue: a synchronous caller waits afterwards. */
 
@@ -153,5 +178,9 @@ void xcuf_free_scratch(struct site, struct device *);
 int xcuf_set_last_error(int status);
 void xcuf_refuse_launch(struct site, int status);
 const char *xcuf_error_text(int status);
+
+/* prints.c */
+
+void xcuf_flush_fortran_output(void) __attribute__((weak));
 
 #endif

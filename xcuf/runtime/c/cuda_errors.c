@@ -10,26 +10,38 @@ static struct {
   int status;
 } unseen;
 
-const char *xcuf_error_text(int status) {
-  const char *text = NULL;
-  switch (status) {
-  case CUDA_SUCCESS:
-    return "no error";
-  case CUDA_INVALID_VALUE:
-    return "invalid argument";
-  case CUDA_OUT_OF_MEMORY:
-    return "out of memory";
-  case CUDA_INVALID_CONFIGURATION:
-    return "invalid configuration argument";
-  case CUDA_INVALID_DEVICE:
-    return "invalid device ordinal";
-  case CUDA_NOT_READY:
-    return "device not ready";
+/* The statuses that arise without a driver. */
+static const struct known_error {
+  int status;
+  const char *name, *text;
+} KNOWN[] = {
+    {CUDA_SUCCESS, "cudaSuccess", "no error"},
+    {CUDA_INVALID_VALUE, "cudaErrorInvalidValue", "invalid argument"},
+    {CUDA_OUT_OF_MEMORY, "cudaErrorMemoryAllocation", "out of memory"},
+    {CUDA_INVALID_CONFIGURATION, "cudaErrorInvalidConfiguration", "invalid configuration argument"},
+    {CUDA_INVALID_PITCH, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
+    {CUDA_INVALID_DEVICE, "cudaErrorInvalidDevice", "invalid device ordinal"},
+    {CUDA_UNSUPPORTED_LIMIT, "cudaErrorUnsupportedLimit", "limit is not supported on this architecture"},
+    {CUDA_INVALID_HANDLE, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
+    {CUDA_NOT_READY, "cudaErrorNotReady", "device not ready"},
+};
+
+static struct known_error describe(int status) {
+  for (size_t i = 0; i < sizeof KNOWN / sizeof *KNOWN; i++)
+    if (KNOWN[i].status == status)
+      return KNOWN[i];
+  struct known_error error = {status, NULL, NULL};
+  if (xcuf_device_kind() == DEVICE_GPU) {
+    xcuf_driver.cuGetErrorName(status, &error.name);
+    xcuf_driver.cuGetErrorString(status, &error.text);
   }
-  if (xcuf_device_kind() == DEVICE_GPU)
-    xcuf_driver.cuGetErrorString(status, &text);
-  return text ? text : "unrecognized error code";
+  if (!error.name || !error.text)
+    error.name = error.text = "unrecognized error code";
+  return error;
 }
+
+const char *xcuf_error_name(int status) { return describe(status).name; }
+const char *xcuf_error_text(int status) { return describe(status).text; }
 
 int xcuf_set_last_error(int status) {
   if (status != CUDA_SUCCESS && status != CUDA_NOT_READY)

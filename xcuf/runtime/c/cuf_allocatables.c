@@ -1,5 +1,5 @@
 /* ALLOCATE, DEALLOCATE and assignment of CUDA Fortran data. Only this file needs flang's runtime. */
-#include "core.h"
+#include "cuda.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,14 +19,17 @@ void _FortranADestroy(const struct xcuf_descriptor *);
 static const int ALLOCATOR_OF[] = {
     [MEMORY_PINNED] = 1, [MEMORY_DEVICE] = 2, [MEMORY_MANAGED] = 3, [MEMORY_UNIFIED] = 4};
 
-static struct device *current(struct site site) { return xcuf_device(site, XCUF_DEVICE_CUDA); }
+static void release(struct site site, void *address, enum memory_kind kind) {
+  xcuf_forget_variable_stream(address);
+  xcuf_free(site, cuda_device(site), address, kind);
+}
 
 #define ALLOCATOR(kind)                                                                           \
   static void *allocate_##kind(size_t bytes, int64_t *stream) {                                   \
     (void)stream;                                                                                 \
-    return xcuf_try_allocate(HERE, current(HERE), bytes, kind);                                   \
+    return xcuf_try_allocate(HERE, cuda_device(HERE), bytes, kind);                               \
   }                                                                                               \
-  static void free_##kind(void *address) { xcuf_free(HERE, current(HERE), address, kind); }       \
+  static void free_##kind(void *address) { release(HERE, address, kind); }                        \
   __attribute__((constructor)) static void register_##kind(void) {                                \
     allocators[ALLOCATOR_OF[kind]].allocate = allocate_##kind;                                    \
     allocators[ALLOCATOR_OF[kind]].free = free_##kind;                                            \
@@ -44,14 +47,17 @@ static int kind_of(const struct xcuf_descriptor *descriptor) {
   return -1;
 }
 
+void xcuf_set_allocator(struct xcuf_descriptor *descriptor, int kind) {
+  int allocator = kind < 0 ? 0 : ALLOCATOR_OF[kind];
+  descriptor->extra = (uint8_t)((descriptor->extra & ~ALLOCATOR_MASK) | allocator << ALLOCATOR_SHIFT);
+}
+
 static int32_t refuse(struct site site, int stat, const char *text, bool has_stat,
                       struct xcuf_descriptor *message) {
   if (!has_stat)
     xcuf_fail(site, "%s", text);
-  if (message && message->base) {
-    memset(message->base, ' ', (size_t)message->element_bytes);
-    memcpy(message->base, text, MIN(strlen(text), (size_t)message->element_bytes));
-  }
+  if (message && message->base)
+    xcuf_pad_text(message->base, (size_t)message->element_bytes, text);
   return stat;
 }
 
@@ -71,8 +77,8 @@ static void initialise(struct site site, struct xcuf_descriptor *descriptor, siz
   char *address = descriptor->base;
   descriptor->base = xcuf_calloc(bytes);
   _FortranAInitialize(descriptor, NULL, 0);
-  xcuf_copy(site, current(site), address, descriptor->base, bytes, XCUF_QUEUE_SYNC);
-  xcuf_wait(site, current(site), XCUF_QUEUE_SYNC);
+  xcuf_copy(site, cuda_device(site), address, descriptor->base, bytes, XCUF_QUEUE_SYNC);
+  xcuf_wait(site, cuda_device(site), XCUF_QUEUE_SYNC);
   free(descriptor->base);
   descriptor->base = address;
 }
@@ -84,24 +90,23 @@ int32_t xcuf_cuf_allocate(const struct xcuf_ident *ident, struct xcuf_descriptor
   if (descriptor->base && descriptor->attribute != ATTRIBUTE_POINTER)
     return refuse(site, STAT_BASE_NOT_NULL, "the object is already allocated", has_stat, message);
   size_t bytes = pack(descriptor);
-  int allocator = kind < 0 ? 0 : ALLOCATOR_OF[kind];
   if (kind < 0) {
     /* flang's runtime expects the complement of a pointer's address after its data. */
     size_t padded = (bytes + 7) / 8 * 8;
     descriptor->base = xcuf_calloc(padded + sizeof(uintptr_t));
     *(uintptr_t *)(descriptor->base + padded) = ~(uintptr_t)descriptor->base;
   } else if (has_stat) {
-    descriptor->base = xcuf_try_allocate(site, current(site), bytes, (enum memory_kind)kind);
+    descriptor->base = xcuf_try_allocate(site, cuda_device(site), bytes, (enum memory_kind)kind);
   } else {
-    descriptor->base = xcuf_allocate(site, current(site), bytes, (enum memory_kind)kind, "ALLOCATE");
+    descriptor->base = xcuf_allocate(site, cuda_device(site), bytes, (enum memory_kind)kind, "ALLOCATE");
   }
   if (pinned)
     *pinned = descriptor->base != NULL;
   if (!descriptor->base)
     return refuse(site, STAT_MEMORY, "out of device memory", has_stat, message);
-  descriptor->extra = (uint8_t)((descriptor->extra & ~ALLOCATOR_MASK) | allocator << ALLOCATOR_SHIFT);
+  xcuf_set_allocator(descriptor, kind);
   if (source)
-    xcuf_cuf_assign(ident, descriptor, source, false);
+    xcuf_cuf_assign(ident, descriptor, source, false, "SOURCE=");
   else if (descriptor->type == TYPE_DERIVED)
     initialise(site, descriptor, bytes);
   return 0;
@@ -118,7 +123,7 @@ int32_t xcuf_cuf_deallocate(const struct xcuf_ident *ident, struct xcuf_descript
   if (kind < 0)
     free(descriptor->base);
   else
-    xcuf_free(site, current(site), descriptor->base, (enum memory_kind)kind);
+    release(site, descriptor->base, (enum memory_kind)kind);
   descriptor->base = NULL;
   return 0;
 }
@@ -138,7 +143,7 @@ static bool overlap(const struct view *a, const struct view *b) {
 
 /* The source is read into host memory first if it is a scalar to spread, or overlaps the target. */
 static void assign(struct site site, struct view to, struct view from, int64_t queue) {
-  struct device *device = current(site);
+  struct device *device = cuda_device(site);
   char *buffer = NULL;
   if (from.rank != to.rank || overlap(&to, &from)) {
     buffer = xcuf_calloc((size_t)(xcuf_view_elements(&from) * from.element_bytes));
@@ -155,7 +160,7 @@ static void assign(struct site site, struct view to, struct view from, int64_t q
 }
 
 void xcuf_cuf_assign(const struct xcuf_ident *ident, struct xcuf_descriptor *to,
-                     const struct xcuf_descriptor *from, int32_t reallocate) {
+                     const struct xcuf_descriptor *from, int32_t reallocate, const char *name) {
   struct site site = xcuf_site(ident);
   if (!from->base)
     xcuf_fail(site, "the right-hand side of this assignment is not allocated");
@@ -170,10 +175,11 @@ void xcuf_cuf_assign(const struct xcuf_ident *ident, struct xcuf_descriptor *to,
   if (to->element_bytes != from->element_bytes || (from->rank && !conform(to, from)))
     xcuf_fail(site, "the two sides of this assignment differ in shape or length");
   struct view target = xcuf_view_of(to);
-  int64_t stream = xcuf_cuf_default_stream();
-  xcuf_trace(site, "assignment on %s, %lld bytes", current(site)->name,
-             (long long)(xcuf_view_elements(&target) * target.element_bytes));
+  int64_t stream = xcuf_variable_stream(to->base, xcuf_variable_stream(from->base, xcuf_cuf_default_stream()));
+  struct activity activity =
+      xcuf_begin(site, cuda_device(site), "assign", name, xcuf_view_elements(&target) * target.element_bytes);
   assign(site, target, xcuf_view_of(from), stream);
+  xcuf_end(&activity);
   if (!stream)
-    xcuf_wait(site, current(site), stream);
+    xcuf_wait(site, cuda_device(site), stream);
 }

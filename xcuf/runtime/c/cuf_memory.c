@@ -1,4 +1,5 @@
 /* CUDA Fortran variables that are not allocatable. */
+#include "cuda.h"
 #include "present.h"
 
 /* flang's main program calls this. A device starts when it is first used. */
@@ -6,17 +7,18 @@ void _FortranACUFInit(void) {}
 
 void *_FortranACUFMemAlloc(int64_t bytes, int32_t kind, const char *file, int32_t line) {
   struct site site = {file, line};
-  return xcuf_allocate(site, xcuf_device(site, XCUF_DEVICE_CUDA), (size_t)MAX(bytes, 0),
+  return xcuf_allocate(site, cuda_device(site), (size_t)MAX(bytes, 0),
                        (enum memory_kind)kind, "a local variable");
 }
 
 void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t line) {
   struct site site = {file, line};
-  xcuf_free(site, xcuf_device(site, XCUF_DEVICE_CUDA), address, (enum memory_kind)kind);
+  xcuf_forget_variable_stream(address);
+  xcuf_free(site, cuda_device(site), address, (enum memory_kind)kind);
 }
 
 void *_FortranACUFGetDeviceAddress(void *host, const char *file, int32_t line) {
-  struct device *device = xcuf_device((struct site){file, line}, XCUF_DEVICE_CUDA);
+  struct device *device = cuda_device((struct site){file, line});
   pthread_mutex_lock(&device->lock);
   struct mapping *mapping = xcuf_overlapping(device, host, 1);
   void *address = mapping ? xcuf_translate(mapping, host) : host;

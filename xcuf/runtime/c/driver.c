@@ -28,5 +28,8 @@ int xcuf_driver_open(const char **why) {
     return 0;
   xcuf_check((struct site){0}, "cuInit", status);
   CUDA((struct site){0}, cuDeviceGetCount, &count);
+  if (count > 1) {
+    XCUF_PEER_FUNCTIONS(XCUF_FIND)
+  }
   return count;
 }

@@ -10,6 +10,11 @@ struct geometry {
 
 static inline int64_t xcuf_volume(const int64_t size[3]) { return size[0] * size[1] * size[2]; }
 
+/* The dynamic shared memory to ask for: aligning several arrays in it takes some more. */
+static inline size_t xcuf_shared_bytes(const struct kernel *kernel, int64_t asked) {
+  return (size_t)asked + (kernel->info.flags & XCUF_KERNEL_PADDED_SHARED ? 128 : 0);
+}
+
 /* Whether CUDA allows the shape. */
 bool xcuf_is_valid_launch(const struct xcuf_launch *);
 struct geometry xcuf_gpu_geometry(struct device *, const struct kernel *, const struct xcuf_launch *);

@@ -1,9 +1,8 @@
 /* Runs a kernel: as a grid on a GPU, or gang by gang on the cores. */
 #include "geometry.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { SHARED_PADDING = 128 };
 
 /* Kernels on one queue run in turn, so they share one block. */
 struct scratch {
@@ -15,11 +14,6 @@ struct scratch {
 
 static size_t scratch_bytes(const struct xcuf_launch *launch, const struct geometry *shape) {
   return XCUF_SCRATCH_HEADER + (size_t)(launch->scratch_bytes * xcuf_volume(shape->grid));
-}
-
-static unsigned shared_bytes(const struct kernel *kernel, const struct xcuf_launch *launch) {
-  bool padded = kernel->info.flags & XCUF_KERNEL_PADDED_SHARED;
-  return (unsigned)launch->shared_bytes + (padded ? SHARED_PADDING : 0);
 }
 
 static char *gpu_scratch(struct site site, struct device *device, int64_t queue, size_t bytes) {
@@ -61,7 +55,8 @@ static int run_on_gpu(struct site site, struct device *device, int64_t queue,
   int status = xcuf_driver.cuLaunchKernel(
       kernel->gpu[device->index].function, (unsigned)shape->grid[0], (unsigned)shape->grid[1],
       (unsigned)shape->grid[2], (unsigned)shape->block[0], (unsigned)shape->block[1],
-      (unsigned)shape->block[2], shared_bytes(kernel, launch), xcuf_stream(queue), arguments, NULL);
+      (unsigned)shape->block[2], (unsigned)xcuf_shared_bytes(kernel, launch->shared_bytes),
+      xcuf_stream(queue), arguments, NULL);
   if (status == CUDA_SUCCESS)
     device->last_launch = site;
   pthread_mutex_unlock(&device->lock);
@@ -82,7 +77,8 @@ static int32_t vector_level(void) {
 }
 
 static void run_on_cpu(const struct kernel *kernel, const struct xcuf_launch *launch,
-                       const struct geometry *shape, struct xcuf_gang common) {
+                       const struct geometry *shape, struct xcuf_gang common,
+                       const struct activity *activity) {
   uint64_t arguments[launch->argument_count + 1];
   char *scratch = NULL;
   if (kernel->info.flags & XCUF_KERNEL_SCRATCH)
@@ -99,8 +95,9 @@ static void run_on_cpu(const struct kernel *kernel, const struct xcuf_launch *la
 #pragma omp parallel if (gangs > 1)
   {
     struct xcuf_gang gang = common;
+    xcuf_watch_for_faults(activity);
     if (launch->shared_bytes)
-      gang.shared = xcuf_calloc(shared_bytes(kernel, launch));
+      gang.shared = xcuf_calloc(xcuf_shared_bytes(kernel, launch->shared_bytes));
 #pragma omp for schedule(static) nowait
     for (int64_t i = 0; i < gangs; i++) {
       gang.index[0] = (int32_t)(i % shape->grid[0]);
@@ -108,6 +105,7 @@ static void run_on_cpu(const struct kernel *kernel, const struct xcuf_launch *la
       gang.index[2] = (int32_t)(i / shape->grid[0] / shape->grid[1]);
       kernel->info.run_gang(arguments, &gang);
     }
+    xcuf_watch_for_faults(NULL);
     free(gang.shared);
   }
   free(scratch);
@@ -122,14 +120,28 @@ int xcuf_try_launch(struct site site, struct device *device, int64_t queue,
   struct geometry shape =
       on_gpu ? xcuf_gpu_geometry(device, kernel, launch) : xcuf_cpu_geometry(kernel, launch);
   char **variables = xcuf_prepare_variables(site, device, kernel->module, queue);
-  xcuf_trace(site, "launch %s on %s, grid (%d,%d,%d), block (%d,%d,%d)", kernel->info.name,
-             device->name, (int)shape.grid[0], (int)shape.grid[1], (int)shape.grid[2],
-             (int)shape.block[0], (int)shape.block[1], (int)shape.block[2]);
+  if (xcuf_traces_launches())
+    xcuf_report(site, "launch %s on %s, grid (%d,%d,%d), block (%d,%d,%d)", kernel->info.name,
+                device->name, (int)shape.grid[0], (int)shape.grid[1], (int)shape.grid[2],
+                (int)shape.block[0], (int)shape.block[1], (int)shape.block[2]);
+
+  /* A kernel's output goes through C's buffer, and must come out in order with Fortran's. */
+  bool prints = kernel->info.flags & XCUF_KERNEL_PRINTS;
+  if (prints)
+    xcuf_flush_fortran_output();
+  struct activity activity = xcuf_begin(site, device, "kernel", kernel->info.name, 0);
+  struct xcuf_gang gang = {.on_host = device->kind == DEVICE_HOST, .variables = variables};
+  int status = CUDA_SUCCESS;
   if (on_gpu)
-    return run_on_gpu(site, device, queue, kernel, launch, &shape);
-  run_on_cpu(kernel, launch, &shape,
-             (struct xcuf_gang){.on_host = device->kind == DEVICE_HOST, .variables = variables});
-  return CUDA_SUCCESS;
+    status = run_on_gpu(site, device, queue, kernel, launch, &shape);
+  else
+    run_on_cpu(kernel, launch, &shape, gang, &activity);
+  xcuf_end(&activity);
+  if (prints) {
+    xcuf_set_last_error(xcuf_try_wait_all(device));
+    fflush(stdout);
+  }
+  return status;
 }
 
 void xcuf_launch(const struct xcuf_ident *ident, int64_t device, int64_t queue,

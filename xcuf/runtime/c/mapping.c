@@ -67,10 +67,10 @@ static _Noreturn void fail_absent(struct directive *d, const struct xcuf_map *ma
 
 static void transfer(struct directive *d, const struct xcuf_map *map, struct mapping *mapping,
                      const struct range *range, bool to_device) {
-  xcuf_trace(d->site, "copy '%s' %s %s, %lld bytes", map->name, to_device ? "to" : "from",
-             d->device->name,
-             (long long)(xcuf_view_elements(&range->view) * range->view.element_bytes));
+  struct activity activity = xcuf_begin(d->site, d->device, to_device ? "upload" : "download", map->name,
+                                        xcuf_view_elements(&range->view) * range->view.element_bytes);
   xcuf_transfer(d->site, d->device, mapping, range->view, to_device, d->queue);
+  xcuf_end(&activity);
   d->queued = true;
 }
 

@@ -1,7 +1,9 @@
 /* Allocation on a device, and a cache of freed blocks, since the driver's calls are slow. */
+#define _GNU_SOURCE
 #include "core.h"
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CPU_ALIGNMENT = 64 };
 static const size_t POOL_BYTES = (size_t)1 << 30;
@@ -99,4 +101,12 @@ void xcuf_empty_pool(struct site site, struct device *device) {
   while (device->pool_count)
     xcuf_free(site, device, take(device, 0), MEMORY_DEVICE);
   pthread_mutex_unlock(&device->lock);
+}
+
+void xcuf_measure_memory(struct site site, struct device *device, size_t *unused, size_t *total) {
+  xcuf_empty_pool(site, device);
+  *unused = (size_t)(sysconf(_SC_PAGESIZE) * sysconf(_SC_AVPHYS_PAGES));
+  *total = (size_t)(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
+  if (device->kind == DEVICE_GPU)
+    CUDA(site, cuMemGetInfo, unused, total);
 }

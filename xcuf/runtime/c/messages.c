@@ -1,6 +1,7 @@
 /* Errors and traces, each with the source line that caused it. */
 #define _GNU_SOURCE
 #include "core.h"
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -13,25 +14,29 @@ struct site xcuf_site(const struct xcuf_ident *ident) {
 }
 
 /* An ident is read from its end, since a file name may hold semicolons. */
-static void print_ident(const char *text) {
+static void describe_ident(const char *text, char buffer[static PLACE_BYTES]) {
   const char *field[5], *end = text + strlen(text);
   for (int i = 0; i < 5; i++) {
     end = field[i] = memrchr(text, ';', (size_t)(end - text));
     if (!end || end == text)
       return;
   }
-  fprintf(stderr, "%.*s:%d: ", (int)(field[4] - text - 1), text + 1, atoi(field[3] + 1));
+  snprintf(buffer, PLACE_BYTES, "%.*s:%d: ", (int)(field[4] - text - 1), text + 1, atoi(field[3] + 1));
+}
+
+const char *xcuf_place(struct site site, char buffer[static PLACE_BYTES]) {
+  *buffer = '\0';
+  if (site.text && site.line < 0)
+    describe_ident(site.text, buffer);
+  else if (site.text)
+    snprintf(buffer, PLACE_BYTES, site.line ? "%s:%d: " : "%s: ", site.text, site.line);
+  return buffer;
 }
 
 static void print(struct site site, const char *label, const char *format, va_list arguments) {
+  char place[PLACE_BYTES];
   flockfile(stderr);
-  fputs("xcuf: ", stderr);
-  if (site.text && site.line < 0)
-    print_ident(site.text);
-  else if (site.text && site.line > 0)
-    fprintf(stderr, "%s:%d: ", site.text, site.line);
-  else if (site.text)
-    fprintf(stderr, "%s: ", site.text);
+  fprintf(stderr, "xcuf: %s", xcuf_place(site, place));
   fputs(label, stderr);
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
@@ -49,6 +54,8 @@ static void print(struct site site, const char *label, const char *format, va_li
 /* Present only in programs that use flang's runtime. It flushes their Fortran units. */
 extern void _FortranAProgramEndStatement(void) __attribute__((weak));
 
+static void give_up(int number) { (void)number, _exit(1); }
+
 void xcuf_fail(struct site site, const char *format, ...) {
   static atomic_flag failing = ATOMIC_FLAG_INIT;
   while (atomic_flag_test_and_set(&failing))
@@ -56,7 +63,8 @@ void xcuf_fail(struct site site, const char *format, ...) {
   PRINT(site, "error: ", format);
   /* Exit handlers are skipped: they would wait for a device that has failed. The alarm ends a
      flush that is stuck behind a PRINT statement in progress. */
-  alarm(5);
+  signal(SIGALRM, give_up);
+  alarm(1);
   if (_FortranAProgramEndStatement)
     _FortranAProgramEndStatement();
   fflush(NULL);
@@ -65,16 +73,9 @@ void xcuf_fail(struct site site, const char *format, ...) {
 
 void xcuf_report(struct site site, const char *format, ...) { PRINT(site, "", format); }
 
-static bool tracing;
-
-__attribute__((constructor)) static void read_trace_setting(void) {
-  const char *setting = getenv("XCUF_TRACE");
-  tracing = setting && *setting && strcmp(setting, "0") != 0;
-}
-
-void xcuf_trace(struct site site, const char *format, ...) {
-  if (tracing)
-    PRINT(site, "", format);
+void xcuf_pad_text(char *string, size_t length, const char *text) {
+  memset(string, ' ', length);
+  memcpy(string, text, MIN(strlen(text), length));
 }
 
 void xcuf_check(struct site site, const char *call, int status) {

@@ -121,6 +121,7 @@ enum {
   XCUF_KERNEL_RECURSIVE = 0x20,
   XCUF_KERNEL_SCRATCH = 0x40,  /* takes the address of its scratch memory as a last argument */
   XCUF_KERNEL_PADDED_SHARED = 0x80, /* aligns several arrays in its dynamic shared memory */
+  XCUF_KERNEL_PRINTS = 0x100,
 };
 
 struct xcuf_kernel_info {
@@ -214,7 +215,7 @@ void *_FortranACUFMemAlloc(int64_t bytes, int32_t kind, const char *file, int32_
 void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t line);
 int32_t xcuf_cuf_allocate(const struct xcuf_ident *, struct xcuf_descriptor *, const struct xcuf_descriptor *source, int32_t kind, int32_t has_stat, struct xcuf_descriptor *message, int32_t *pinned);
 int32_t xcuf_cuf_deallocate(const struct xcuf_ident *, struct xcuf_descriptor *, int32_t has_stat, struct xcuf_descriptor *message);
-void xcuf_cuf_assign(const struct xcuf_ident *, struct xcuf_descriptor *to, const struct xcuf_descriptor *from, int32_t reallocate);
+void xcuf_cuf_assign(const struct xcuf_ident *, struct xcuf_descriptor *to, const struct xcuf_descriptor *from, int32_t reallocate, const char *name);
 int64_t xcuf_cuf_default_stream(void);
 /* clang-format on */
 

@@ -24,7 +24,9 @@ from xcuf.transforms.fir_to_llvm import (
 from xcuf.transforms.fir_to_llvm.concurrent import ConcurrentLoopLowering
 from xcuf.transforms.fir_to_llvm.constants import GlobalLowering
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.fir_to_llvm.cuda_calls import DeviceCallLowering
 from xcuf.transforms.fir_to_llvm.heap import HeapLowering
+from xcuf.transforms.fir_to_llvm.output import PrintLowering, StopLowering
 from xcuf.transforms.fir_to_llvm.runtime_calls import RuntimeCallLowering
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.support import marks
@@ -70,7 +72,10 @@ def lower_device_functions(module: Operation) -> None:
             functions.spread_parameters(function)
         expand_assignments(function)
         cuda.lower_shared_memory(function, symbols)
-        apply_patterns(ops_inside(function), [*atomics.patterns(symbols), *cuda.PATTERNS])
+        patterns = [*atomics.patterns(symbols), *cuda.PATTERNS, DeviceCallLowering()]
+        apply_patterns(
+            ops_inside(function), [*patterns, PrintLowering(symbols), StopLowering(symbols)]
+        )
         _lower(function, symbols)
 
 

@@ -34,6 +34,7 @@ from xcuf.transforms.support.rewriting import erase, replace
 from xcuf.transforms.support.symbols import Symbols
 
 SHARED = llvm.LLVMPointerType(IntAttr(3))
+WARP = 32
 DYNAMIC_SHARED = "xcuf_dynamic_shared"
 REGISTER_PREFIX = "llvm.nvvm.read.ptx.sreg."
 _REGISTERS = {"threadidx": "tid", "blockidx": "ctaid", "blockdim": "ntid", "griddim": "nctaid"}

@@ -59,12 +59,14 @@ def assign(e: Emitter, target: SSAValue, source: SSAValue, op: Operation, symbol
         getattr(types.pointee(target.type), "type", None), fir.HeapType
     )
     sides = descriptor_for(e, target, op), descriptor_for(e, source, op)
-    symbols.call(e, op, "xcuf_cuf_assign", symbols.ident(e, op), *sides, int(is_allocatable))
+    variables = [Variable(side) for side in (target, source)]
+    named = next((v for v in variables if v.cuda_attribute is not None), variables[0])
+    site, name = symbols.ident(e, op), symbols.string(e, named.name, op)
+    symbols.call(e, op, "xcuf_cuf_assign", site, *sides, int(is_allocatable), name)
 
 
-def _temporary(
-    e: Emitter, element: Attribute, extents: list[SSAValue]
-) -> tuple[SSAValue, SSAValue]:
+def temporary(e: Emitter, element: Attribute, extents: list[SSAValue]) -> tuple[SSAValue, SSAValue]:
+    """New heap storage, and its descriptor."""
     type = fir.SequenceType(element, [None] * len(extents)) if extents else element
     storage = e.value(fir.AllocmemOp(type, extents))
     shape = e.value(fir.ShapeOp(extents)) if extents else None
@@ -89,7 +91,7 @@ class TransferLowering(RewritePattern):
             box = descriptor_of(e, _boxed(e, source, op))
             assert box is not None
             extents = extents_of(e, box)
-            (first, before), (second, after) = (_temporary(e, t, extents) for t in (given, wanted))
+            (first, before), (second, after) = (temporary(e, t, extents) for t in (given, wanted))
             assign(e, before, source, op, self.symbols)
             with each_element(e, extents) as subscripts:
                 value = convert(e, e.value(fir.LoadOp(element_of(e, before, subscripts))), wanted)

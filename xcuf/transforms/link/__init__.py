@@ -13,6 +13,7 @@ from xcuf.analysis.structure import ops_inside
 from xcuf.analysis.variables import REAL_MATH
 from xcuf.diagnostics import CompileError, source_name
 from xcuf.dialects import llvm
+from xcuf.transforms.fir_to_llvm.output import PRINT
 from xcuf.transforms.link.inline import inline_cooperating_calls
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.rewriting import erase
@@ -23,7 +24,7 @@ from xcuf.transforms.support.symbols import (
     symbols_of,
 )
 
-_SUPPLIED = REAL_MATH | {"malloc", "free"}
+_SUPPLIED = REAL_MATH | {"malloc", "free", PRINT}
 
 
 def _rename(module: Operation, op: Operation, old: str, new: str) -> None:

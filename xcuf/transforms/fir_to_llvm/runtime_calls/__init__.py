@@ -7,7 +7,6 @@ from xcuf.transforms.fir_to_llvm.runtime_calls import (
     arrays,
     characters,
     descriptors,
-    failures,
     reals,
 )
 from xcuf.transforms.fir_to_llvm.runtime_calls.table import EXPANSIONS
@@ -15,7 +14,7 @@ from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase_if_unused, replace
 from xcuf.transforms.support.symbols import callee_of
 
-FAMILIES = (arrays, characters, descriptors, failures, reals)
+FAMILIES = (arrays, characters, descriptors, reals)
 """Each enters its calls in the table when it is imported."""
 
 

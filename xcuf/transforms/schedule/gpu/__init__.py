@@ -54,6 +54,8 @@ class ScheduleGPUPass(ModulePass):
             code = [inner for f in (kernel, *graph[kernel]) for inner in ops_inside(f)]
             if any(callee_of(inner) == "malloc" for inner in code):
                 add_flags(kernel, KernelFlag.HEAP)
+            if any(callee_of(inner) == "vprintf" for inner in code):
+                add_flags(kernel, KernelFlag.PRINTS)
             if any(callee in graph[callee] for callee in graph[kernel]):
                 add_flags(kernel, KernelFlag.RECURSIVE)
             if marks.PADS_SHARED in kernel.attributes:

@@ -12,6 +12,7 @@ from xcuf.analysis.variables import REAL_MATH
 from xcuf.diagnostics import position_of
 from xcuf.dialects import llvm, offload
 from xcuf.runtime.abi import MAX_BLOCK
+from xcuf.transforms.fir_to_llvm.output import PRINT
 from xcuf.transforms.schedule.gpu.memory import is_ordered
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter
@@ -29,6 +30,9 @@ class LibdeviceLowering(RewritePattern):
     def match_and_rewrite(self, op: llvm.CallOp, rewriter: PatternRewriter) -> None:
         if (name := callee_of(op)) in REAL_MATH and name not in self.symbols.table:
             op.callee = SymbolRefAttr(f"__nv_{name}")
+        elif name == PRINT:
+            Emitter.before(op).call("vprintf", *op.args, result=i32)
+            rewriter.erase(op)
 
 
 @dataclass

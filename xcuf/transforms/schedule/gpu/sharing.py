@@ -15,6 +15,7 @@ from xcuf.analysis.structure import enclosing, is_pure, ops_in, ops_inside
 from xcuf.analysis.types import PTR
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.offload import Level
+from xcuf.transforms.fir_to_llvm.cuda import WARP
 from xcuf.transforms.fir_to_llvm.library import checked_malloc
 from xcuf.transforms.schedule.common import (
     allocate_accumulator,
@@ -29,7 +30,6 @@ from xcuf.transforms.schedule.gpu.levels import LANES, is_active
 from xcuf.transforms.schedule.gpu.memory import Touch, base_of, has_effect, touches, written_address
 from xcuf.transforms.schedule.gpu.threads import (
     BLOCK_BARRIER,
-    WARP,
     WARP_BARRIER,
     Group,
     Threads,

@@ -1,0 +1,69 @@
+/* The routines of `cudafor` that allocate. The stream-ordered forms act at once. */
+#include "cuda.h"
+
+static int allocate(void **address, int64_t count, int64_t unit, enum memory_kind kind) {
+  int64_t bytes;
+  if (count < 0 || __builtin_mul_overflow(count, unit, &bytes))
+    bytes = -1;
+  *address = xcuf_try_allocate(HERE, cuda_device(HERE), (size_t)bytes, kind);
+  return xcuf_set_last_error(*address ? CUDA_SUCCESS : CUDA_OUT_OF_MEMORY);
+}
+
+static int release(void **address, enum memory_kind kind) {
+  xcuf_forget_variable_stream(*address);
+  xcuf_free(HERE, cuda_device(HERE), *address, kind);
+  *address = NULL;
+  return CUDA_SUCCESS;
+}
+
+static int allocate_pointer(void *address, argument count, enum memory_kind kind) {
+  return allocate(address, integer_of(count), 1, kind);
+}
+
+static int allocate_array(void *target, argument count, enum memory_kind kind) {
+  struct xcuf_descriptor *array = target;
+  array->dim[0].lower = 1;
+  array->dim[0].extent = integer_of(count);
+  array->dim[0].stride = array->element_bytes;
+  xcuf_set_allocator(array, kind);
+  return allocate(target, integer_of(count), array->element_bytes, kind);
+}
+
+/* The specific procedures for one type. A descriptor starts with its address, as a c_devptr does. */
+#define ALLOCATION(type, how)                                                                     \
+  int xcuf_malloc_##type(void *target, argument count) { return how(target, count, MEMORY_DEVICE); } \
+  int xcuf_malloc_managed_##type(void *target, argument count, int flags) {                       \
+    return (void)flags, how(target, count, MEMORY_MANAGED);                                       \
+  }                                                                                               \
+  int xcuf_malloc_async_##type(void *target, argument count, argument stream) {                   \
+    return (void)stream, how(target, count, MEMORY_DEVICE);                                       \
+  }                                                                                               \
+  int xcuf_release_##type(void **target) { return release(target, MEMORY_DEVICE); }               \
+  int xcuf_release_async_##type(void **target, argument stream) {                                 \
+    return (void)stream, release(target, MEMORY_DEVICE);                                          \
+  }
+
+ALLOCATION(pointer, allocate_pointer)
+ALLOCATION(i1, allocate_array)
+ALLOCATION(i2, allocate_array)
+ALLOCATION(i4, allocate_array)
+ALLOCATION(i8, allocate_array)
+ALLOCATION(l4, allocate_array)
+ALLOCATION(r4, allocate_array)
+ALLOCATION(r8, allocate_array)
+ALLOCATION(c4, allocate_array)
+ALLOCATION(c8, allocate_array)
+
+int xcuf_cudaMallocHost(void **address, argument bytes) { return allocate_pointer(address, bytes, MEMORY_PINNED); }
+int xcuf_cudaFreeHost(void **address) { return release(address, MEMORY_PINNED); }
+
+/* With unified addressing, all pinned memory is portable and mapped. */
+int xcuf_cudaHostAlloc(void **address, argument bytes, int flags) {
+  (void)flags;
+  return xcuf_cudaMallocHost(address, bytes);
+}
+
+int xcuf_cudaHostGetDevicePointer(void **address, void **host, int flags) {
+  *address = *host;
+  return TRY_ON_GPU(cuMemHostGetDevicePointer, address, *host, (unsigned)flags);
+}

@@ -1,0 +1,30 @@
+/* Names the kernel that a fault on a CPU device happened in. */
+#define _GNU_SOURCE
+#include "core.h"
+#include <signal.h>
+#include <string.h>
+
+static _Thread_local const struct activity *running;
+
+static void report(int number) {
+  if (running)
+    xcuf_fail(running->site, "the kernel %s faulted: %s", running->name, strsignal(number));
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+/* A program's own handlers, or a sanitiser's, stay in place. */
+static void install(void) {
+  static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+  for (size_t i = 0; i < sizeof FAULTS / sizeof *FAULTS; i++) {
+    struct sigaction old;
+    if (sigaction(FAULTS[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      signal(FAULTS[i], report);
+  }
+}
+
+void xcuf_watch_for_faults(const struct activity *launch) {
+  static pthread_once_t installed = PTHREAD_ONCE_INIT;
+  pthread_once(&installed, install);
+  running = launch;
+}

@@ -1,0 +1,36 @@
+! What flang's `cooperative_groups` module lacks. The compiler expands calls of these procedures.
+#define SPECIFIC(routine) routine##_i4
+#define VALUE_TYPE integer(4)
+#include "cooperative_shuffles.inc"
+#define SPECIFIC(routine) routine##_i8
+#define VALUE_TYPE integer(8)
+#include "cooperative_shuffles.inc"
+#define SPECIFIC(routine) routine##_r4
+#define VALUE_TYPE real(4)
+#include "cooperative_shuffles.inc"
+#define SPECIFIC(routine) routine##_r8
+#define VALUE_TYPE real(8)
+#include "cooperative_shuffles.inc"
+
+interface syncthreads
+  attributes(device) subroutine __xcuf_sync_block(group)
+    import
+    type(thread_group) :: group
+    !dir$ ignore_tkr (d) group
+  end subroutine
+  attributes(device) subroutine __xcuf_sync_warp(group)
+    import
+    type(coalesced_group) :: group
+    !dir$ ignore_tkr (d) group
+  end subroutine
+  attributes(device) subroutine __xcuf_sync_grid(group)
+    import
+    type(grid_group) :: group
+    !dir$ ignore_tkr (d) group
+  end subroutine
+  attributes(device) subroutine __xcuf_sync_cluster(group)
+    import
+    type(cluster_group) :: group
+    !dir$ ignore_tkr (d) group
+  end subroutine
+end interface

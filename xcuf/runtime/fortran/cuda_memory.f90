@@ -1,0 +1,133 @@
+! The part of `cudafor` that is about memory. Counts are in elements, but in bytes for C pointers.
+module xcuf_cuda_memory
+  use iso_c_binding, only: c_ptr
+  use __fortran_builtins, only: c_devptr => __builtin_c_devptr
+  implicit none
+
+#include "cuda_binding.inc"
+  interface
+    ROUTINE(cudaMemGetInfo, (free, total))
+      integer(8) :: free, total
+    end function
+    ROUTINE(cudaMemcpy, (dst, src, count, kdir))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      ANY_INTEGER :: count(..)
+      ANY_INTEGER, optional :: kdir(..)
+    end function
+    ROUTINE(cudaMemcpyAsync, (dst, src, count, kdir, stream))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      ANY_INTEGER :: count(..)
+      ANY_INTEGER, optional :: kdir(..), stream(..)
+    end function
+    ROUTINE(cudaMemcpy2D, (dst, dpitch, src, spitch, width, height, kdir))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      ANY_INTEGER :: dpitch(..), spitch(..), width(..), height(..)
+      ANY_INTEGER, optional :: kdir(..)
+    end function
+    ROUTINE(cudaMemcpy2DAsync, (dst, dpitch, src, spitch, width, height, kdir, stream))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      ANY_INTEGER :: dpitch(..), spitch(..), width(..), height(..)
+      ANY_INTEGER, optional :: kdir(..), stream(..)
+    end function
+    ROUTINE(cudaMemcpyPeer, (dst, dstdev, src, srcdev, count))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      integer(4), value :: dstdev, srcdev
+      ANY_INTEGER :: count(..)
+    end function
+    ROUTINE(cudaMemcpyPeerAsync, (dst, dstdev, src, srcdev, count, stream))
+      type(*) :: dst(..), src(..)
+      !dir$ ignore_tkr (dm) dst, (dm) src
+      integer(4), value :: dstdev, srcdev
+      ANY_INTEGER :: count(..), stream(..)
+    end function
+    ROUTINE(cudaMemset, (devptr, value, count))
+      type(*) :: devptr(..), value(..)
+      !dir$ ignore_tkr (dm) devptr, (dm) value
+      ANY_INTEGER :: count(..)
+    end function
+    ROUTINE(cudaMemsetAsync, (devptr, value, count, stream))
+      type(*) :: devptr(..), value(..)
+      !dir$ ignore_tkr (dm) devptr, (dm) value
+      ANY_INTEGER :: count(..), stream(..)
+    end function
+    ROUTINE(cudaMemPrefetchAsync, (devptr, count, device, stream))
+      type(*) :: devptr(..)
+      !dir$ ignore_tkr (dm) devptr
+      integer(4), value :: device
+      ANY_INTEGER :: count(..), stream(..)
+    end function
+    ROUTINE(cudaMemAdvise, (devptr, count, advice, device))
+      type(*) :: devptr(..)
+      !dir$ ignore_tkr (dm) devptr
+      integer(4), value :: advice, device
+      ANY_INTEGER :: count(..)
+    end function
+    ROUTINE(cudaHostAlloc, (hostptr, size, flags))
+      import
+      type(c_ptr) :: hostptr
+      ANY_INTEGER :: size(..)
+      integer(4), value :: flags
+    end function
+    ROUTINE(cudaMallocHost, (hostptr, size))
+      import
+      type(c_ptr) :: hostptr
+      ANY_INTEGER :: size(..)
+    end function
+    ROUTINE(cudaFreeHost, (hostptr))
+      import
+      type(c_ptr) :: hostptr
+    end function
+    ROUTINE(cudaHostRegister, (hostptr, count, flags))
+      type(*) :: hostptr(..)
+      !dir$ ignore_tkr (dm) hostptr
+      ANY_INTEGER :: count(..)
+      integer(4), value :: flags
+    end function
+    ROUTINE(cudaHostUnregister, (hostptr))
+      type(*) :: hostptr(..)
+      !dir$ ignore_tkr (dm) hostptr
+    end function
+    ROUTINE(cudaHostGetDevicePointer, (devptr, hostptr, flags))
+      import
+      type(c_devptr) :: devptr
+      type(c_ptr) :: hostptr
+      integer(4), value :: flags
+    end function
+  end interface
+
+#define SPECIFIC(routine) routine##_pointer
+#define TARGET_OF(place) type(c_devptr) :: devptr
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_i1
+#define TARGET_OF(place) integer(1), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_i2
+#define TARGET_OF(place) integer(2), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_i4
+#define TARGET_OF(place) integer(4), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_i8
+#define TARGET_OF(place) integer(8), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_l4
+#define TARGET_OF(place) logical(4), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_r4
+#define TARGET_OF(place) real(4), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_r8
+#define TARGET_OF(place) real(8), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_c4
+#define TARGET_OF(place) complex(4), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+#define SPECIFIC(routine) routine##_c8
+#define TARGET_OF(place) complex(8), allocatable, place :: devptr(:)
+#include "cuda_allocation.inc"
+end module

@@ -1,0 +1,88 @@
+! The part of `cudafor` that is about streams and events.
+module xcuf_cuda_streams
+  implicit none
+  private :: set_thread_stream, set_variable_stream
+
+  type, bind(c) :: cudaEvent
+    integer(8) :: handle = 0
+  end type
+
+#include "cuda_binding.inc"
+  interface
+    ROUTINE(cudaStreamCreate, (stream))
+      integer(8) :: stream
+    end function
+    ROUTINE(cudaStreamCreateWithFlags, (stream, flags))
+      integer(8) :: stream
+      integer(4), value :: flags
+    end function
+    ROUTINE(cudaStreamCreateWithPriority, (stream, flags, priority))
+      integer(8) :: stream
+      integer(4), value :: flags, priority
+    end function
+    ROUTINE(cudaDeviceGetStreamPriorityRange, (leastPriority, greatestPriority))
+      integer(4) :: leastPriority, greatestPriority
+    end function
+    ROUTINE(cudaStreamDestroy, (stream))
+      ANY_INTEGER :: stream(..)
+    end function
+    ROUTINE(cudaStreamSynchronize, (stream))
+      ANY_INTEGER, optional :: stream(..)
+    end function
+    ROUTINE(cudaStreamQuery, (stream))
+      ANY_INTEGER :: stream(..)
+    end function
+    ROUTINE(cudaStreamWaitEvent, (stream, event, flags))
+      import
+      type(cudaEvent) :: event
+      ANY_INTEGER :: stream(..)
+      integer(4), value :: flags
+    end function
+    ROUTINE(cudaEventCreate, (event))
+      import
+      type(cudaEvent) :: event
+    end function
+    ROUTINE(cudaEventCreateWithFlags, (event, flags))
+      import
+      type(cudaEvent) :: event
+      integer(4), value :: flags
+    end function
+    ROUTINE(cudaEventRecord, (event, stream))
+      import
+      type(cudaEvent) :: event
+      ANY_INTEGER :: stream(..)
+    end function
+    ROUTINE(cudaEventQuery, (event))
+      import
+      type(cudaEvent) :: event
+    end function
+    ROUTINE(cudaEventSynchronize, (event))
+      import
+      type(cudaEvent) :: event
+    end function
+    ROUTINE(cudaEventDestroy, (event))
+      import
+      type(cudaEvent) :: event
+    end function
+    ROUTINE(cudaEventElapsedTime, (time, start, end))
+      import
+      type(cudaEvent) :: start, end
+      real(4) :: time
+    end function
+    integer(8) function cudaforGetDefaultStream(devptr) bind(c, name='xcuf_cudaforGetDefaultStream')
+      type(*), optional :: devptr(..)
+      !dir$ ignore_tkr (dm) devptr
+    end function
+  end interface
+
+  interface cudaforSetDefaultStream
+    ROUTINE(set_thread_stream, (stream))
+      ANY_INTEGER :: stream(..)
+    end function
+    ROUTINE(set_variable_stream, (devptr, stream))
+      type(*) :: devptr(..)
+      !dir$ ignore_tkr (dm) devptr
+      ANY_INTEGER :: stream(..)
+    end function
+  end interface
+end module
