@@ -54,6 +54,7 @@ XCUF_UNIVERSE = Universe(
             "convert-cuf-to-offload": "transforms.cuf_to_offload:ConvertCufToOffloadPass",
             "convert-acc-to-offload": "transforms.acc_to_offload:ConvertAccToOffloadPass",
             "convert-omp-to-offload": "transforms.omp_to_offload:ConvertOmpToOffloadPass",
+            "offload-report": "transforms.report:ReportPass",
             "offload-outline": "transforms.outline:OutlinePass",
             "convert-offload-to-llvm": "transforms.host.offload_to_llvm:ConvertOffloadToLLVMPass",
             "offload-lower-directives": "transforms.host.passes:LowerDirectivesPass",

@@ -130,24 +130,22 @@ class LoopAccesses:
                 return True
         return False
 
-    def are_independent(self, private: Collection[SSAValue]) -> bool:
-        """Whether iterations share no memory that one of them writes, apart from `private`."""
+    def obstacle(self, private: Collection[SSAValue]) -> str | None:
+        """None if iterations share no memory that one of them writes, apart from `private`."""
         if any(is_procedure_call(op) or _has_output(op) for op in ops_inside(self.loop)):
-            return False
+            return "it calls a procedure, or prints"
 
         def is_shared(access: Access) -> bool:
             variable = variable_of(access.address)
             return variable not in private and not is_defined_in(variable, self.loop)
 
         shared = list(filter(is_shared, self.accesses))
-        return all(
-            self._separated(write, other, index)
-            for write in shared
-            if write.writes
-            for other in shared
-            if may_alias(write.address, other.address)
-            for index in self.indices
-        )
+        for write in (access for access in shared if access.writes):
+            for other in (x for x in shared if may_alias(write.address, x.address)):
+                if not all(self._separated(write, other, index) for index in self.indices):
+                    names = dict.fromkeys(f"'{Variable(x.address).name}'" for x in (write, other))
+                    return f"iterations may depend on each other through {' and '.join(names)}"
+        return None
 
     def walks_first_dimension(self) -> bool:
         """Whether a DO variable is in the first subscript of some array."""

@@ -2,7 +2,7 @@
 # llvmlite has no type annotations.
 # pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from llvmlite import binding
 from xdsl.ir import Operation
@@ -34,7 +34,7 @@ def _machine() -> binding.TargetMachine:
     return target_machine(binding.get_process_triple())
 
 
-def host_module(ops: Iterable[Operation]) -> binding.ModuleRef:
+def host_module(ops: Sequence[Operation]) -> binding.ModuleRef:
     return load(ModuleWriter().write(ops), _machine())
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from llvmlite.binding import ModuleRef
 from xdsl.dialects.builtin import ModuleOp, i32
 from xdsl.ir import SSAValue
 
 from xcuf.analysis import types
 from xcuf.backend import cpu
-from xcuf.backend.nvptx import emit_ptx, ptx_name
+from xcuf.backend.nvptx import ptx_name
 from xcuf.runtime.abi import IMAGE_MAGIC
 from xcuf.transforms.outline.registration import IMAGE
 from xcuf.transforms.schedule.common import kernels_of
@@ -18,7 +19,7 @@ from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.symbols import CPU_MODULE, Record, Symbols, body_of, find_module
 
 
-def emit_image(module: ModuleOp, arch: str) -> bytes:
+def build_image(module: ModuleOp, ptx: str) -> ModuleRef:
     """`module` holds the two scheduled device modules."""
     for_gpu, for_cpu = find_module(module), find_module(module, CPU_MODULE)
     assert for_gpu is not None
@@ -54,7 +55,7 @@ def emit_image(module: ModuleOp, arch: str) -> bytes:
     def image(e: Emitter) -> SSAValue:
         fields = [
             e.const(IMAGE_MAGIC),
-            symbols.string(e, emit_ptx(for_gpu, arch), module, "xcuf_ptx"),
+            symbols.string(e, ptx, module, "xcuf_ptx"),
             e.address_of(table("xcuf_kernel_info", len(kernels), kernel_row)),
             e.address_of(
                 table("xcuf_variable_info", len(variables), lambda e, n: names(e, variables[n]))
@@ -65,4 +66,4 @@ def emit_image(module: ModuleOp, arch: str) -> bytes:
         return e.aggregate(Record.type_of("xcuf_image"), fields)
 
     symbols.constant(IMAGE, Record.type_of("xcuf_image"), module, image)
-    return cpu.emit_object(cpu.device_module(list(body_of(for_cpu).ops), {IMAGE}))
+    return cpu.device_module(list(body_of(for_cpu).ops), {IMAGE})

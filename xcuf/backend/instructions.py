@@ -184,7 +184,7 @@ class FunctionWriter:
             )
             yield f"  {self.name(argument)} = phi {type_text(argument.type)} {', '.join(pairs)}"
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, suffix: Callable[[Operation], str]) -> Iterator[str]:
         for block, label in self.labels.items():
             yield f"{label}:"
             if block is not self.function.body.first_block:
@@ -198,4 +198,5 @@ class FunctionWriter:
                     raise unsupported(op, str(error)) from None
                 if text is None:
                     raise unsupported(op, f"'{op.name}' in code that flang does not compile")
+                text += suffix(op)
                 yield f"  {self.name(op.results[0])} = {text}" if op.results else f"  {text}"

@@ -3,8 +3,7 @@ A module of the LLVM dialect, as text for llvmlite. xDSL's own converter has no 
 ops, and none for atomics, address spaces or kernels.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from xdsl.dialects.builtin import IntegerAttr
 from xdsl.ir import Operation
@@ -13,14 +12,16 @@ from xdsl.utils.hints import isa
 from xcuf.analysis.types import LayoutError
 from xcuf.backend.constants import attribute_text, initializer_text, quoted, type_text
 from xcuf.backend.instructions import FunctionWriter
+from xcuf.backend.line_tables import LineTables
 from xcuf.diagnostics import string_attribute, unsupported
 from xcuf.dialects import llvm
 from xcuf.transforms.support import marks
 
 
-@dataclass
 class ModuleWriter:
     """Writes host and CPU code. The GPU's writer changes what differs."""
+
+    emission_kind = "LineTablesOnly"
 
     def name(self, symbol: str) -> str:
         return symbol
@@ -66,7 +67,7 @@ class ModuleWriter:
             f"{text}, align {op.alignment.value.data}" if isa(op.alignment, IntegerAttr) else text
         )
 
-    def _function(self, op: llvm.FuncOp) -> Iterator[str]:
+    def _function(self, op: llvm.FuncOp, tables: LineTables | None) -> Iterator[str]:
         writer, signature = FunctionWriter(op, self.symbol), op.function_type
         parameters = [type_text(type) for type in signature.inputs]
         for n, given in enumerate(op.arg_attrs or ()):
@@ -80,14 +81,18 @@ class ModuleWriter:
             yield f"declare {head} {' '.join(self.declaration_attributes(op))}"
             return
         attributes = " ".join(self.function_attributes(op))
+        scope = "" if tables is None else tables.procedure(op)
+        attributes += scope and f" !dbg {scope}"
         yield f"define {self.linkage(op)} {self.convention(op)} {head} {attributes} {{"
-        yield from writer.lines()
+        yield from writer.lines(lambda x: f", !dbg {tables.location(x, scope)}" if tables else "")
         yield "}"
 
     def declaration_attributes(self, function: llvm.FuncOp) -> list[str]:
         return []
 
-    def write(self, ops: Iterable[Operation]) -> str:
+    def write(self, ops: Sequence[Operation]) -> str:
+        has_tables = any(marks.LINE_TABLES in op.attributes for op in ops)
+        tables = LineTables(self.emission_kind) if has_tables else None
         lines: list[str] = []
         constructors: list[str] = []
         for op in ops:
@@ -95,7 +100,7 @@ class ModuleWriter:
                 if isinstance(op, llvm.GlobalOp):
                     lines.append(self._global(op))
                 elif isinstance(op, llvm.FuncOp):
-                    lines += self._function(op)
+                    lines += self._function(op, tables)
                 elif isinstance(op, llvm.GlobalCtorsOp):
                     constructors += [
                         f"{{i32, ptr, ptr}} {{i32 {priority.value.data}, "
@@ -109,4 +114,4 @@ class ModuleWriter:
         if constructors:
             table = f"[{len(constructors)} x {{i32, ptr, ptr}}] [{', '.join(constructors)}]"
             lines.append(f"@llvm.global_ctors = appending global {table}")
-        return "\n".join(lines) + "\n"
+        return "\n".join([*lines, *(tables.lines() if tables else ())]) + "\n"

@@ -12,13 +12,11 @@ from xdsl.ir import Operation
 from xcuf.backend.llvm_ir import ModuleWriter
 from xcuf.backend.machine import load, optimise, target_machine
 from xcuf.dialects import llvm
+from xcuf.runtime.abi import ARCHITECTURES
 from xcuf.transforms.schedule.common import kernels_of
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.symbols import body_of
 
-DEFAULT_ARCH = "sm_70"
-"""The driver compiles PTX for Volta for every later card too."""
-ARCHITECTURES = tuple(f"sm_{n}" for n in (70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 120, 121))
 _SMALL_PARAMETER_SPACE = 4096
 
 
@@ -28,6 +26,8 @@ def ptx_name(symbol: str) -> str:
 
 
 class _Writer(ModuleWriter):
+    emission_kind = "DebugDirectivesOnly"
+
     def name(self, symbol: str) -> str:
         return ptx_name(symbol)
 
@@ -62,7 +62,7 @@ def _link_libdevice(module: binding.ModuleRef) -> None:
             function.linkage = "internal"
 
 
-def emit_ptx(module: Operation | None, arch: str = DEFAULT_ARCH) -> str:
+def emit_ptx(module: Operation | None, arch: str) -> str:
     """PTX for a device module that has its GPU schedule."""
     ops = [] if module is None else list(body_of(module).ops)
     kernels = [] if module is None else kernels_of(module)

@@ -9,8 +9,9 @@ from xdsl.ir import Operation
 from xdsl.utils.target import Target
 
 from xcuf.backend import cpu
-from xcuf.backend.nvptx import ARCHITECTURES, DEFAULT_ARCH, emit_ptx
+from xcuf.backend.nvptx import emit_ptx
 from xcuf.diagnostics import CompileError
+from xcuf.runtime.abi import ARCHITECTURES
 from xcuf.transforms import pipeline
 from xcuf.transforms.schedule.common import kernels_of
 from xcuf.transforms.schedule.cpu.entries import entry_name
@@ -27,7 +28,7 @@ def _scheduled(ctx: Context, module: ModuleOp, name: str) -> Operation | None:
 class PTXTarget(Target):
     name = "ptx"
 
-    arch: str = DEFAULT_ARCH
+    arch: str = ARCHITECTURES[0]
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
         if self.arch not in ARCHITECTURES:

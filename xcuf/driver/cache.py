@@ -32,9 +32,13 @@ def compiler_stamp() -> str:
     return digest(map(stamp, sorted(PACKAGE.rglob("*.py"))))
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XCUF_CACHE") or user_cache_path("xcuf")).absolute()
+
+
 def cached(kind: str, key: str, build: Callable[[Path], None]) -> Path:
     """A folder that `build` has filled. It appears whole or not at all, so `make -j` is safe."""
-    folder = Path(os.environ.get("XCUF_CACHE") or user_cache_path("xcuf")).absolute() / kind / key
+    folder = cache_folder() / kind / key
     if folder.is_dir():
         return folder
     from filelock import FileLock  # slow to import, and rarely needed

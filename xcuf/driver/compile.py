@@ -1,49 +1,89 @@
 """From one source file to an object, or to the stage that `--emit` names."""
 
+import sys
 from pathlib import Path
 
+from xcuf.driver.errors import DriverError
 from xcuf.driver.excerpt import Excerpt
 from xcuf.driver.flang import Flang
 from xcuf.driver.options import IR_SUFFIXES, Options
+from xcuf.driver.temporaries import Temporaries
+from xcuf.driver.tools import c_compiler, run
+
+_ACTIONS = {
+    None: "-emit-obj",
+    "llvm": "-emit-llvm",
+    "assembly": "-S",
+    "source": "-E",
+    "nothing": "-fsyntax-only",
+}
+_FOR_C = ("-I", "-D", "-U", "-O", "-g", "-fPIC", "-march")
 
 
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
-def compile_file(options: Options, source: Path, output: Path, work: Path) -> None:
-    flang, is_ir = Flang(options, source), source.suffix in IR_SUFFIXES
-    action = "-emit-llvm" if options.emit == "llvm" else "-emit-obj"
+def _compile_c(options: Options, source: Path, output: Path) -> None:
+    flags = [
+        flag
+        for before, flag in zip(["", *options.flags], options.flags, strict=False)
+        if flag.startswith(_FOR_C) or before in ("-I", "-D", "-U")
+    ]
+    sys.stderr.write(run([*c_compiler(), *flags, "-c", source, "-o", output]).stderr)
+
+
+def _compile_fortran(options: Options, source: Path, output: Path, work: Path) -> None:
+    flang = Flang(options, source)
     has_models = options.has_cuda(source) or options.openacc or options.openmp
-    if options.emit in ("hlfir", "fir") and not is_ir:
+    if options.emit in ("hlfir", "fir"):
         flang.emit_ir(output, options.emit)
         return
-    if not is_ir and not has_models and options.emit != "ptx":
-        flang.compile_source(output, action)
+    if options.emit in ("source", "nothing") or (not has_models and options.emit != "ptx"):
+        flang.compile_source(output, _ACTIONS[options.emit])
         return
-
-    fir, excerpt = work / f"{source.stem}.fir", None
-    if is_ir:
-        text = _read(source)
+    flang.emit_ir(fir := work / f"{source.stem}.fir")
+    text = _read(fir)
+    Temporaries.of(options, source).keep("fir", lambda: text)
+    if (excerpt := Excerpt.of(text)) is None and options.emit != "ptx":
+        flang.compile_ir(fir, output, _ACTIONS[options.emit])
     else:
-        flang.emit_ir(fir)
-        text = _read(fir)
-        if (excerpt := Excerpt.of(text)) is None and options.emit != "ptx":
-            flang.compile_ir(fir, output, action)
-            return
+        _lower(flang, excerpt or Excerpt("", ""), output, work)
 
+
+def _lower(flang: Flang, code: Excerpt | str, output: Path, work: Path) -> None:
+    """The code is what flang has made of a source file, or the text of a file of IR."""
     from xcuf.driver.lowering import Unit
 
-    unit = Unit.lower(text if excerpt is None else excerpt.text, str(source), trusted=not is_ir)
+    options, source = flang.options, flang.source
+    is_ir = isinstance(code, str)
+    unit = Unit.lower(code if is_ir else code.text, source, options, trusted=not is_ir)
     if options.emit == "ptx":
         output.write_text(unit.ptx(options.arch))
         return
     unit.embed_device_code()
-    if is_ir and not unit.needs_flang():
-        output.write_bytes(
-            unit.host_code(as_text=options.emit == "llvm", optimised=options.optimised)
-        )
+    if is_ir and not unit.needs_flang() and options.emit != "assembly":
+        output.write_bytes(unit.host_code(as_text=bool(options.emit), optimised=options.optimised))
         return
-    text = unit.host_text()
-    fir.write_text(text if excerpt is None else excerpt.rejoin(text), "utf-8", "surrogateescape")
-    flang.compile_ir(fir, output, action)
+    text = unit.host_text() if is_ir else code.rejoin(unit.host_text())
+    Temporaries.of(options, source).keep("host.fir", lambda: text)
+    (fir := work / f"{source.stem}.fir").write_text(text, "utf-8", "surrogateescape")
+    flang.compile_ir(fir, output, _ACTIONS[options.emit])
+
+
+def compile_file(options: Options, source: Path, output: Path, work: Path) -> None:
+    is_ir = source.suffix in IR_SUFFIXES
+    if (is_ir and options.emit in ("hlfir", "fir", "source", "nothing")) or (
+        source.suffix == ".c" and options.emit
+    ):
+        raise DriverError(f"'{source}' is not Fortran, so it has no such stage")
+    if source.suffix == ".c":
+        _compile_c(options, source, output)
+    elif is_ir:
+        from xcuf.syntax.limits import LARGEST_TEXT, TOO_LARGE
+
+        if source.stat().st_size > LARGEST_TEXT:
+            raise DriverError(f"'{source}': {TOO_LARGE}")
+        _lower(Flang(options, source), _read(source), output, work)
+    else:
+        _compile_fortran(options, source, output, work)

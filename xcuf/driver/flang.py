@@ -49,6 +49,8 @@ class Flang:
         if line is None or "error: " in plan.stderr:
             raise ToolError("\n".join(x for x in plan.stderr.splitlines() if "error" in x))
         words = shlex.split(line)[2:]
+        if "-v" in options.flags:
+            sys.stderr.write(plan.stderr)
         return [word for word in words[: words.index("-o")] if word != "-emit-obj"]
 
     def _run(self, arguments: Sequence[str | Path]) -> None:
@@ -87,8 +89,8 @@ class Flang:
             ]
         )
 
-    def compile_source(self, output: Path, action: str = "-emit-obj") -> None:
-        self._run([*self._flags, "-I", fortran_modules(), action, self.source, "-o", output])
+    def compile_source(self, output: Path, action: str) -> None:
+        self._run([*self._flags, *self._source_flags(), action, self.source, "-o", output])
 
     def compile_ir(self, fir: Path, output: Path, action: str = "-emit-obj") -> None:
         self._run([*self._flags, action, fir, "-o", output])

@@ -1,22 +1,29 @@
 """The part of the driver that needs xDSL, which is imported only for files with device code."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import BytesAttr, ModuleOp
+from xdsl.passes import ModulePass
 from xdsl.universe import XDSL_UNIVERSE
 from xdsl.utils.exceptions import DiagnosticException, ParseError, VerifyException
 
 from xcuf.analysis.types import bytes_type
 from xcuf.backend import host
+from xcuf.backend.line_tables import request_line_tables
 from xcuf.diagnostics import CompileError
 from xcuf.dialects import llvm
-from xcuf.driver.errors import DriverError, ToolError
+from xcuf.driver.errors import ToolError
+from xcuf.driver.options import Options
 from xcuf.driver.sections import SECTION, pack_record
+from xcuf.driver.temporaries import Temporaries
 from xcuf.syntax import parse, to_text
 from xcuf.transforms import pipeline
 from xcuf.transforms.link import join
+from xcuf.transforms.report import ReportPass
 from xcuf.transforms.support.symbols import Symbols, device_module, find_module
 from xcuf.universe import XCUF_UNIVERSE
 
@@ -37,6 +44,23 @@ def _verify(module: ModuleOp) -> None:
             raise CompileError(op, f"'{op.name}': {str(error).splitlines()[0]}") from None
 
 
+@contextmanager
+def _diagnosed() -> Generator[None]:
+    try:
+        yield
+    except ParseError as error:
+        place, name = error.span.get_location(), error.span.input.name
+        raise ToolError(f"{name}:{place.line}:{place.col + 1}: error: {error.msg}") from None
+    except DiagnosticException as error:
+        raise ToolError(str(error)) from None
+
+
+def _run(passes: Sequence[ModulePass], ctx: Context, module: ModuleOp, kept: Temporaries) -> None:
+    for stage in passes:
+        stage.apply(ctx, module)
+        kept.keep_stage(stage.name, lambda: to_text(module, generic=True, locations=True))
+
+
 @dataclass
 class Unit:
     """One file's IR, lowered as far as it can be without the others."""
@@ -45,29 +69,25 @@ class Unit:
     module: ModuleOp
 
     @staticmethod
-    def lower(text: str, name: str, *, trusted: bool) -> "Unit":
+    def lower(text: str, source: Path, options: Options, *, trusted: bool) -> "Unit":
         """What flang has just printed is `trusted` to be valid."""
         ctx = new_context()
-        try:
-            module = parse(ctx, text, name)
+        passes = [*pipeline.CONVERT, *[ReportPass()] * options.report, *pipeline.OUTLINE]
+        with _diagnosed():
+            module = parse(ctx, text, str(source))
             if not trusted:
                 _verify(module)
-            pipeline.run(pipeline.COMPILE, ctx, module)
-        except ParseError as error:
-            place = error.span.get_location()
-            raise ToolError(f"{name}:{place.line}:{place.col + 1}: error: {error.msg}") from None
-        except DiagnosticException as error:
-            raise ToolError(str(error)) from None
+            _run(passes, ctx, module, Temporaries.of(options, source))
+        if options.debug and (device := find_module(module)) is not None:
+            request_line_tables(device)
         return Unit(ctx, module)
 
     def ptx(self, arch: str) -> str:
         from xcuf.backend.nvptx import emit_ptx
 
-        try:
+        with _diagnosed():
             pipeline.run(pipeline.LINK, self.ctx, self.module)
             return emit_ptx(find_module(self.module), arch)
-        except DiagnosticException as error:
-            raise ToolError(str(error)) from None
 
     def embed_device_code(self) -> None:
         """Leaves only host code, with the device module as text in a section of its own."""
@@ -96,27 +116,22 @@ class Unit:
         """For a module that needs no flang: an object, or LLVM IR."""
         from xcuf.backend import cpu
 
-        try:
+        with _diagnosed():
             code = cpu.host_module(host.llvm_ops(self.module))
-        except DiagnosticException as error:
-            raise ToolError(str(error)) from None
         return str(code).encode() if as_text else cpu.emit_object(code, optimised=optimised)
 
 
-def link_device_code(texts: Sequence[str], arch: str) -> bytes:
+def link_device_code(texts: Sequence[str], arch: str, kept: Temporaries) -> bytes:
     """The object with all device code of a program."""
-    from xcuf.backend.image import emit_image
-    from xcuf.backend.nvptx import ARCHITECTURES
+    from xcuf.backend import cpu, image, nvptx
 
-    if arch not in ARCHITECTURES:
-        raise DriverError(
-            f"the architecture is '{arch}', but must be one of {', '.join(ARCHITECTURES)}"
-        )
     ctx, module = new_context(), ModuleOp([])
-    parts = [find_module(parse(ctx, text, "device code")) for text in texts]
-    try:
+    with _diagnosed():
+        parts = [find_module(parse(ctx, text, "device code")) for text in texts]
         join(device_module(module), filter(None, parts))
-        pipeline.run(pipeline.LINK, ctx, module)
-        return emit_image(module, arch)
-    except DiagnosticException as error:
-        raise ToolError(str(error)) from None
+        _run(pipeline.LINK, ctx, module, kept)
+        ptx = nvptx.emit_ptx(find_module(module), arch)
+        kept.keep("ptx", lambda: ptx)
+        code = image.build_image(module, ptx)
+        kept.keep("cpu.ll", lambda: str(code))
+        return cpu.emit_object(code)

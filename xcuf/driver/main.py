@@ -1,7 +1,9 @@
 """The entry point. Outputs are made in a temporary folder, and moved into place when complete."""
 
 import gc
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -9,34 +11,44 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xcuf.driver.compile import compile_file
+from xcuf.driver.dependencies import dependency_rule
 from xcuf.driver.errors import DriverError
 from xcuf.driver.link import link
 from xcuf.driver.options import USAGE, Options, parse_options
+from xcuf.driver.tools import find_flang, require_flang, run
 
 _INTERRUPTED = 130
+_QUESTIONS = ("-v", "-dump", "-print-", "--print-", "-Wl,-", "-Xlinker")
+"""Build systems ask these, with no input, to learn about the compiler and the linker."""
 
 
 def _deliver(made: Path, destination: Path) -> None:
-    """A running program can be unlinked, though not written to. `/dev/null` must not be."""
+    """A running program can be replaced, though not written to. `/dev/null` must not be."""
     if str(destination) == "-":
         sys.stdout.buffer.write(made.read_bytes())
     elif destination.exists() and not destination.is_file():
         destination.write_bytes(made.read_bytes())
     else:
-        destination.unlink(missing_ok=True)
-        shutil.move(made, destination)
+        with tempfile.TemporaryDirectory(prefix=".xcuf-", dir=destination.parent) as beside:
+            Path(shutil.move(made, beside)).replace(destination)
+
+
+def _compile(options: Options, source: Path, work: Path) -> Path:
+    made = work / f"{source.stem}.{'s' if options.emit == 'assembly' else 'o'}"
+    compile_file(options, source, made, work)
+    named = options.compile_only or options.emit == "assembly"
+    destination = options.output or Path(made.name if named else "-")
+    if options.write_dependencies:
+        target = destination if str(destination) != "-" else Path(made.name)
+        (rule := work / "rule").write_bytes(os.fsencode(dependency_rule(options, source, target)))
+        _deliver(rule, options.dependency_file or target.with_suffix(".d"))
+    if (options.emit or options.compile_only) and options.emit != "nothing":
+        _deliver(made, destination)
+    return made
 
 
 def _build(options: Options, work: Path) -> int:
-    objects: dict[Path, Path] = {}
-    for number, source in enumerate(options.sources):
-        (folder := work / str(number)).mkdir()
-        objects[source] = folder / f"{source.stem}.o"
-        compile_file(options, source, objects[source], folder)
-        if options.emit:
-            _deliver(objects[source], options.output or Path("-"))
-        elif options.compile_only:
-            _deliver(objects[source], options.output or Path(objects[source].name))
+    objects = {s: _compile(options, s, Path(tempfile.mkdtemp(dir=work))) for s in options.sources}
     if options.emit or options.compile_only:
         return 0
 
@@ -51,26 +63,50 @@ def _build(options: Options, work: Path) -> int:
     return status if status >= 0 else 128 - status
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+def _version() -> str:
+    """Build systems know a compiler by these lines, and xcuf takes flang's flags."""
+    from importlib.metadata import version
+
+    flang = find_flang()
+    return ("" if flang is None else run([flang, "--version"]).stdout) + f"xcuf {version('xcuf')}"
+
+
+def _command(words: Sequence[str]) -> int:
     own = words[: words.index("--")] if "--" in words else words
     if "--help" in own or "-h" in own:
         print(USAGE, end="")
         return 0
     if "--version" in own:
-        from importlib.metadata import version
-
-        print(f"xcuf {version('xcuf')}")
+        print(_version())
         return 0
-    gc.disable()  # the IR is one large cycle, which lives as long as the process
-    try:
-        options = parse_options(words)
+    if "--doctor" in own:
+        from xcuf.driver.doctor import doctor
+
+        return doctor()
+    options = parse_options(words)
+    if options.has_files or any(str(word).startswith("-l") for word in options.link_line):
         with tempfile.TemporaryDirectory(prefix="xcuf-") as work:
             return _build(options, Path(work))
+    if not any(word.startswith(_QUESTIONS) for word in own):
+        raise DriverError("no input files")
+    return subprocess.run([require_flang(), *options.flags, *options.link_line]).returncode
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    gc.disable()  # the IR is one large cycle, which lives as long as the process
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _command(sys.argv[1:] if arguments is None else arguments)
     except DriverError as error:
         print(error, file=sys.stderr)
     except OSError as error:
         print(f"xcuf: error: {error}", file=sys.stderr)
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("XCUF_TRACEBACK"):
+            raise
+        print(f"xcuf: internal error: {error!r}; XCUF_TRACEBACK=1 shows where", file=sys.stderr)
+    finally:
+        gc.freeze()  # spares the collection at exit
     return 1

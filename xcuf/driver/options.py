@@ -1,10 +1,13 @@
 """The command line. What xcuf does not know is flang's."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from xcuf.driver.errors import DriverError
+from xcuf.driver.nvfortran import translate
+from xcuf.runtime.abi import ARCHITECTURES
 
 USAGE = """\
 usage: xcuf [flags] FILES [-o PROGRAM]
@@ -13,27 +16,35 @@ usage: xcuf [flags] FILES [-o PROGRAM]
 Compiles CUDA Fortran, OpenACC and OpenMP target for NVIDIA GPUs and for the CPU.
 
 files:
-  .cuf .CUF             CUDA Fortran
-  .f90 .F90 .f ...      Fortran
-  .mlir .fir            textual IR
-  .o .a .so             for the linker
+  .cuf .CUF              CUDA Fortran
+  .f90 .F90 .f ...       Fortran
+  .mlir .fir             textual IR
+  .c .o .a .so           for the C compiler and the linker
+  @FILE                  more arguments
 
 flags:
-  -cuda                 CUDA Fortran in other files than .cuf
-  -fopenacc             OpenACC
-  -fopenmp              OpenMP, with target regions
-  -c                    compile to objects, without linking
-  -o FILE               name of the output
-  --run                 compile and run; exits with the program's status
-  --emit=STAGE          stop at hlfir, fir, ptx or llvm (the host's LLVM IR)
-  --offload-arch=sm_NN  PTX for this architecture; the default, sm_70, runs on all since Volta
-  -O0 ... -O3           optimisation of host code; device code is always optimised
+  -cuda                  CUDA Fortran in other files than .cuf
+  -fopenacc, -acc        OpenACC
+  -fopenmp, -mp=gpu      OpenMP, with target regions
+  -c, -E, -fsyntax-only  stop after compiling, preprocessing or checking
+  -o FILE                name of the output
+  -MD, -MF FILE, -MT T   also write a make rule with the included files and modules
+  -O0 ... -O3            optimisation of host code; device code is always optimised
+  -g                     debug information, with line tables in kernels
+  --offload-arch=sm_NN   PTX for this architecture; the default, sm_70, runs on all since Volta
+  --default-device=host  let the program run on the host unless XCUF_DEVICE says otherwise
+  --run                  compile and run; exits with the program's status
+  -Minfo                 say how each loop is mapped, and what is copied
+  --emit=STAGE           stop at hlfir, fir, ptx or llvm (the host's LLVM IR)
+  --save-temps           keep every stage in the current folder
+  --doctor               show the tools and devices that xcuf finds
   --version, --help
-All other flags go to flang.
+nvfortran's usual flags are understood too. All others go to flang.
 
 environment of a compiled program:
   XCUF_DEVICE=gpu|cpu|host   where kernels run; by default the GPU if there is one, else cpu
   XCUF_TRACE=1               print each launch and transfer
+  XCUF_PROFILE=1|FILE.json   print a table of times at exit, or write a timeline
 """
 
 STAGES = ("hlfir", "fir", "ptx", "llvm")
@@ -49,12 +60,29 @@ FORTRAN_SUFFIXES = (
 IR_SUFFIXES = (".mlir", ".fir")
 _WITH_VALUE = (
     "-I", "-J", "-D", "-U", "-L", "-l", "-module-dir", "-Xflang", "-Xlinker", "-mllvm", "-mmlir",
-    "-isysroot", "-target", "-fintrinsic-modules-path", "-rpath", "-u", "-z",
+    "-isysroot", "-target", "-fintrinsic-modules-path", "-rpath", "-u", "-z", "-x",
+    "-isystem", "-MF", "-MT", "-MQ", "-o",
 )  # fmt: skip
 _FOR_LINKER = (
     "-L", "-l", "-Wl,", "-Xlinker", "-shared", "-static", "-rdynamic", "-pie", "-no-pie",
     "-rpath", "-fuse-ld", "-u", "-z",
 )  # fmt: skip
+
+
+_SWITCHES = {
+    "-c": "compile_only",
+    "-cuda": "cuda",
+    "-fopenacc": "openacc",
+    "-fopenmp": "openmp",
+    "-Minfo": "report",
+    "--save-temps": "save_temps",
+    "-save-temps": "save_temps",
+    "-MD": "write_dependencies",
+    "-MMD": "write_dependencies",
+    "-MP": "phony_dependencies",
+}
+_STOPS = {"-E": "source", "-fsyntax-only": "nothing", "-S": "assembly"}
+_DEEPEST_RESPONSE_FILE = 16
 
 
 @dataclass
@@ -63,23 +91,45 @@ class Options:
     link_line: list[str | Path] = field(default_factory=list[str | Path])
     """Inputs and linker flags in their order. A `Path` is a source, and stands for its object."""
     flags: list[str] = field(default_factory=list[str])
+    has_files: bool = False
     output: Path | None = None
     compile_only: bool = False
     emit: str | None = None
+    """One of `STAGES`, or what `-E`, `-fsyntax-only` or `-S` stops at."""
     run_arguments: list[str] | None = None
     """Not None if the program is to be run."""
     cuda: bool = False
     openacc: bool = False
     openmp: bool = False
-    arch: str = "sm_70"
+    arch: str = ARCHITECTURES[0]
+    default_devices: set[str] = field(default_factory=set[str])
+    report: bool = False
+    save_temps: bool = False
+    write_dependencies: bool = False
+    phony_dependencies: bool = False
+    dependency_file: Path | None = None
+    dependency_targets: list[str] = field(default_factory=list[str])
 
     def has_cuda(self, source: Path) -> bool:
         return self.cuda or source.suffix in CUDA_SUFFIXES
 
+    def _is_on(self, prefix: str) -> bool:
+        levels = [flag for flag in self.flags if flag.startswith(prefix)]
+        return bool(levels) and levels[-1] != f"{prefix}0"
+
     @property
     def optimised(self) -> bool:
-        levels = [flag for flag in self.flags if flag.startswith("-O")]
-        return bool(levels) and levels[-1] != "-O0"
+        return self._is_on("-O")
+
+    @property
+    def debug(self) -> bool:
+        return self._is_on("-g")
+
+    @property
+    def host_by_default(self) -> bool:
+        """One model that asks for the GPU is enough to use it."""
+        has_cuda = self.cuda or any(map(self.has_cuda, self.sources))
+        return self.default_devices == {"host"} and not has_cuda
 
 
 def _value(flag: str, rest: Iterator[str]) -> str:
@@ -88,53 +138,109 @@ def _value(flag: str, rest: Iterator[str]) -> str:
     return value
 
 
+def _one_of(flag: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise DriverError(f"{flag} is '{value}', but must be one of {', '.join(choices)}")
+    return value
+
+
+def _words(words: Sequence[str], depth: int = 0) -> Iterator[str]:
+    """With response files read, and nvfortran's flags translated."""
+    rest = iter(words)
+    for word in rest:
+        if word == "--":
+            yield from (word, *rest)
+        elif word.startswith("@"):
+            if depth == _DEEPEST_RESPONSE_FILE:
+                raise DriverError(f"the response file '{word[1:]}' includes itself")
+            try:
+                inner = shlex.split(Path(word[1:]).read_text("utf-8-sig", "surrogateescape"))
+            except ValueError as error:
+                raise DriverError(f"in the response file '{word[1:]}': {error}") from None
+            yield from _words(inner, depth + 1)
+        else:
+            own = translate(word)
+            yield from own
+            yield from [_value(word, rest)] if own and own[-1] in _WITH_VALUE else []
+
+
 def _read_own_flag(options: Options, word: str, rest: Iterator[str]) -> bool:
     name, _, value = word.partition("=")
-    if word == "-o":
-        options.output = Path(_value(word, rest))
-    elif word == "-c":
-        options.compile_only = True
+    if word in _SWITCHES:
+        setattr(options, _SWITCHES[word], True)
+    elif word in _STOPS:
+        options.emit = _STOPS[word]
+    elif name == "-fopenmp":
+        options.openmp = bool(_one_of(name, value, ["libomp"]))
+    elif word.startswith("-o"):
+        options.output = Path(word[2:] or _value(word, rest))
+    elif word.startswith("-MF"):
+        options.dependency_file = Path(word[3:] or _value(word, rest))
+    elif word in ("-MT", "-MQ"):
+        options.dependency_targets.append(_value(word, rest))
+    elif word == "-x":
+        language = _one_of(word, _value(word, rest), ["cuda", "f95", "f95-cpp-input", "none"])
+        options.cuda |= language == "cuda"
+        options.flags += ["-cpp"] * (language == "f95-cpp-input")
     elif word == "--run":
         options.run_arguments = []
     elif word == "--" and options.run_arguments is not None:
         options.run_arguments += rest
     elif name == "--emit":
-        options.emit = value or _value(word, rest)
-        if options.emit not in STAGES:
-            raise DriverError(f"--emit is '{options.emit}', but must be one of {', '.join(STAGES)}")
+        options.emit = _one_of(name, value or _value(word, rest), STAGES)
     elif name == "--offload-arch":
-        options.arch = value
-    elif word in ("-cuda", "-fopenacc", "-fopenmp"):
-        setattr(options, word.removeprefix("-f").removeprefix("-"), True)
+        cards = [
+            _one_of(name, card, ARCHITECTURES) for card in value.split(",") if card != "native"
+        ]
+        options.arch = min(cards, key=ARCHITECTURES.index, default=options.arch)
+    elif name == "--default-device":
+        options.default_devices.add(_one_of(name, value, ["auto", "host"]))
     else:
         return False
     return True
 
 
+def _read_file(options: Options, path: Path) -> None:
+    if not path.is_file():
+        raise DriverError(f"no such file: '{path}'")
+    options.has_files = True
+    if path.suffix in (*FORTRAN_SUFFIXES, *IR_SUFFIXES, ".c"):
+        options.sources.append(path)
+        options.link_line.append(path)
+    elif path.suffix in (".cu", ".cpp", ".cc", ".cxx"):
+        raise DriverError(f"'{path}' is not Fortran or C: compile it to an object first")
+    else:
+        options.link_line.append(str(path))
+
+
+def _check(options: Options) -> None:
+    if (options.compile_only or options.emit) and not options.sources:
+        raise DriverError("no source file to compile")
+    single = options.output is not None if options.emit in (None, "nothing") else True
+    if len(options.sources) > 1 and single and (options.emit or options.compile_only):
+        raise DriverError("one output cannot hold several source files")
+    if (output := options.output) is None:
+        return
+    if output.is_dir():
+        raise DriverError(f"the output '{output}' is a folder")
+    if not output.absolute().parent.is_dir():
+        raise DriverError(f"the folder of the output '{output}' does not exist")
+    inputs = [Path(word) for word in options.link_line if Path(word).is_file()]
+    if output.exists() and any(output.samefile(path) for path in inputs):
+        raise DriverError(f"the output '{output}' is also an input")
+    if output.suffix in FORTRAN_SUFFIXES and options.emit != "source":
+        raise DriverError(f"the output '{output}' has the name of a source file")
+
+
 def parse_options(words: Sequence[str]) -> Options:
-    options, rest = Options(), iter(words)
+    options, rest = Options(), _words(words)
     for word in rest:
         if _read_own_flag(options, word, rest):
             continue
-        if word.startswith("-"):
-            flag = [word, _value(word, rest)] if word in _WITH_VALUE else [word]
-            (options.link_line if word.startswith(_FOR_LINKER) else options.flags).extend(flag)
-        elif not Path(word).is_file():
-            raise DriverError(f"no such file: '{word}'")
-        elif Path(word).suffix in (*FORTRAN_SUFFIXES, *IR_SUFFIXES):
-            options.sources.append(Path(word))
-            options.link_line.append(Path(word))
-        else:
-            options.link_line.append(word)
-
-    if not options.link_line:
-        raise DriverError("no input files")
-    if (options.compile_only or options.emit) and not options.sources:
-        raise DriverError("no source file to compile")
-    if len(options.sources) > 1 and (options.emit or (options.compile_only and options.output)):
-        raise DriverError("one output cannot hold several source files")
-    if options.output is not None and options.output.exists():
-        inputs = [Path(word) for word in options.link_line if Path(word).is_file()]
-        if any(options.output.samefile(path) for path in inputs):
-            raise DriverError(f"the output '{options.output}' is also an input")
+        if not word.startswith("-"):
+            _read_file(options, Path(word))
+            continue
+        flag = [word, _value(word, rest)] if word in _WITH_VALUE else [word]
+        (options.link_line if word.startswith(_FOR_LINKER) else options.flags).extend(flag)
+    _check(options)
     return options

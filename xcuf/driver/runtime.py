@@ -16,7 +16,7 @@ _EXTENDED = ("cudadevice", "cooperative_groups")
 
 
 def _key(folder: Path, *tools: str) -> str:
-    return digest([*(path.read_bytes() for path in sorted(folder.iterdir())), *tools])
+    return digest([*(path.read_bytes() for path in sorted(folder.glob("*.*"))), *tools])
 
 
 def _archive(folder: Path, name: str) -> None:

@@ -18,10 +18,10 @@ def pack_record(text: str) -> bytes:
 
 
 def read_records(path: Path) -> list[str]:
-    from llvmlite.binding import ObjectFileRef  # slow to import, and not needed to compile
-
     if _MAGIC not in path.read_bytes():
         return []
+    from llvmlite.binding import ObjectFileRef  # slow to import, and not needed to compile
+
     sections = ObjectFileRef.from_path(str(path)).sections()
     data = b"".join(section.data() for section in sections if section.name() == SECTION.encode())
     texts: list[str] = []

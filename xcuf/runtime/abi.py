@@ -63,6 +63,8 @@ FUNCTIONS = {
 }
 
 MAX_BLOCK = 1024
+ARCHITECTURES = tuple(f"sm_{n}" for n in (70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 120, 121))
+"""The first is the default: the driver compiles PTX for Volta for every later card too."""
 
 Field = C | tuple[C, int]
 """A member of a struct: one value, or an array of them."""
@@ -187,4 +189,5 @@ THREAD_RUNS = -2
 SCRATCH_HEADER = 16
 SCRATCH_ALIGNMENT = 16
 TARGET_EXTENDED = 0x10000
+DEVICE_NUMBERS = "xcuf_device_numbers"
 IMAGE_MAGIC = int.from_bytes(b"\1xcuf", "little")

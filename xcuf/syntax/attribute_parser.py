@@ -1,6 +1,7 @@
 """The part of the parser that reads types, attributes and locations."""
 
 import re
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -26,10 +27,11 @@ from xdsl.utils.lexer import Input, Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xcuf.dialects.support.verbatim import WideConstantAttr
-from xcuf.syntax import dense, early_spellings, floats
+from xcuf.syntax import dense, early_spellings, floats, limits
 from xcuf.syntax.lexer import FastLexer
 
 T = TypeVar("T", bound=Attribute)
+R = TypeVar("R")
 
 
 def _balanced(depth: int) -> str:
@@ -64,16 +66,29 @@ class AttributeParser(Parser):
         self._resume_from(0)
         self._by_text: dict[str, Any] = {}
         self._resolving: set[str] = set()
+        self._depth = 0
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.PYTHON_FRAMES))
+        if len(self.text) > limits.LARGEST_TEXT:
+            self.raise_error(limits.TOO_LARGE)
+
+    def _nested(self, parse: Callable[[], R]) -> R:
+        if self._depth == limits.DEEPEST_NESTING:
+            self.raise_error(f"nested more than {limits.DEEPEST_NESTING} levels deep")
+        self._depth += 1
+        try:
+            return parse()
+        finally:
+            self._depth -= 1
 
     def _once(self, parse: Callable[[], T | None]) -> T | None:
         match = _BRACKETED.match(self.text, self.pos)
         if match is None:
-            return parse()
+            return self._nested(parse)
         text = match[0]
         if text in self._by_text:
             self._resume_from(match.end())
         else:
-            self._by_text[text] = parse()
+            self._by_text[text] = self._nested(parse)
         return self._by_text[text]
 
     def parse_optional_type(self) -> TypeAttribute | None:
@@ -86,14 +101,14 @@ class AttributeParser(Parser):
         if (number := self._parse_optional_integer_or_float_type()) is not None:
             self._by_text[token.text] = number
             return number
-        return super().parse_optional_type()
+        return self._nested(super().parse_optional_type)
 
     def parse_optional_attribute(self) -> Attribute | None:
         token = self._current_token
         if token.kind is MLIRTokenKind.EXCLAMATION_IDENT:
             return self.parse_optional_type()
         if token.kind is not MLIRTokenKind.HASH_IDENT:
-            return super().parse_optional_attribute()
+            return self._nested(super().parse_optional_attribute)
         if "." not in token.text and token.text not in self.attribute_aliases:
             self._read_later_alias(token.text)
         return self._once(super().parse_optional_attribute)

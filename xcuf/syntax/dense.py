@@ -24,6 +24,7 @@ from xdsl.printer import Printer
 
 from xcuf.dialects.support.verbatim import WideConstantAttr
 from xcuf.syntax import floats
+from xcuf.syntax.limits import LARGEST_CONSTANT
 
 Scalar = AnyFloat | IntegerType | IndexType
 
@@ -119,6 +120,8 @@ class _Literal:
 def encode(text: str, element: AnyDenseElement, shape: Sequence[int]) -> bytes:
     """The bytes of the literal between the angle brackets. Raises ValueError if it is wrong."""
     count, size = math.prod(shape), element.compile_time_size
+    if count * size > LARGEST_CONSTANT:
+        raise ValueError("the constant is larger than 2 GiB")
     text = text.strip()
     if text.startswith('"'):
         data = bytes.fromhex(text[3:-1])

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from xdsl.context import Context
@@ -12,11 +13,13 @@ from xdsl.dialects.builtin import (
     FunctionType,
     IntAttr,
     LocationAttr,
+    ModuleOp,
     StringAttr,
 )
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import IRDLOperation
-from xdsl.utils.exceptions import VerifyException
+from xdsl.parser import Parser
+from xdsl.utils.exceptions import DiagnosticException, ParseError, VerifyException
 from xdsl.utils.lexer import Span
 
 from xcuf.syntax import early_spellings
@@ -66,6 +69,22 @@ class ExactParser(AttributeParser):
 
     def _get_op_by_name(self, name: str) -> type[Operation]:
         return super()._get_op_by_name(early_spellings.OPS.get(name, name))
+
+    def parse_module(self, allow_implicit_module: bool = True) -> ModuleOp:
+        """xDSL's own parsers meet some wrong text with Python's errors, which name no place."""
+        try:
+            return super().parse_module(allow_implicit_module)
+        except (ParseError, DiagnosticException):
+            raise
+        except RecursionError:
+            self.raise_error("nested too deeply")
+        except Exception as error:
+            self.raise_error(f"malformed IR before this point: {error!r}")
+
+    def parse_optional_region(
+        self, arguments: Iterable[Parser.Argument] | None = None
+    ) -> Region | None:
+        return self._nested(partial(super().parse_optional_region, arguments))
 
     def parse_operation(self) -> Operation:
         start = self.pos

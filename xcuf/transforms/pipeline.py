@@ -22,18 +22,25 @@ from xcuf.transforms.schedule.cpu import ScheduleCPUPass
 from xcuf.transforms.schedule.gang_reductions import ExpandGangReductionsPass
 from xcuf.transforms.schedule.gpu import ScheduleGPUPass
 
-COMPILE: Sequence[ModulePass] = (
+CONVERT: Sequence[ModulePass] = (
     LowerHLFIRDeclarePass(),
     CollectDeviceCodePass(),
     ConvertCufToOffloadPass(),
     ConvertAccToOffloadPass(),
     ConvertOmpToOffloadPass(),
+)
+"""From the three models to the `offload` dialect."""
+
+OUTLINE: Sequence[ModulePass] = (
     OutlinePass(),
     ConvertOffloadToLLVMPass(),
     LowerDirectivesPass(),
     CheckLoweredPass(),
     ConvertDeviceToLLVMPass(),
 )
+"""From there to runtime calls on the host, and a device module that is not yet scheduled."""
+
+COMPILE: Sequence[ModulePass] = (*CONVERT, *OUTLINE)
 """What happens to one file. Its object carries the device module as this leaves it."""
 
 LINK: Sequence[ModulePass] = (

@@ -18,7 +18,5 @@ enum {
 int64_t xcuf_acc_device(struct site, int64_t type, int64_t number);
 int64_t xcuf_acc_queue_on(struct site, struct device *, int64_t async);
 int64_t xcuf_acc_default_async(void);
-/* The device address of host data, or null unless all of it is present. */
-char *xcuf_acc_address(struct device *, const char *host, size_t bytes);
 
 #endif

@@ -41,7 +41,7 @@ DATA_ROUTINE(acc_update_device, xcuf_data_update, XCUF_MAP_TO | XCUF_MAP_PRESENT
 DATA_ROUTINE(acc_update_self, xcuf_data_update, XCUF_MAP_FROM | XCUF_MAP_PRESENT)
 
 static int is_present(const char *start, int64_t bytes) {
-  return xcuf_acc_address(xcuf_device(HERE, XCUF_DEVICE_DEFAULT), start, (size_t)MAX(bytes, 0)) != NULL;
+  return xcuf_device_address(xcuf_device(HERE, XCUF_DEVICE_DEFAULT), start, (size_t)MAX(bytes, 0)) != NULL;
 }
 
 int acc_is_present_0(argument data) {

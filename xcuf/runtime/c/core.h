@@ -146,6 +146,14 @@ void xcuf_copy_view(struct site, struct device *, struct view to, struct view fr
 void xcuf_set_bytes(struct site, struct device *, void *to, int value, size_t, int64_t queue);
 void xcuf_fill_view(struct site, struct device *, struct view to, const void *value, int64_t queue);
 
+/* addresses.c */
+
+/* The device address of host data, or null unless all of it is present. */
+char *xcuf_device_address(struct device *, const char *host, size_t bytes);
+/* These two map and unmap memory that the program owns. They return what is wrong, or null. */
+const char *xcuf_lend(struct device *, char *host, size_t bytes, char *address);
+const char *xcuf_take_back(struct site, struct device *, const char *host);
+
 /* registry.c */
 
 struct module;

@@ -1,6 +1,5 @@
 /* CUDA Fortran variables that are not allocatable. */
 #include "cuda.h"
-#include "present.h"
 
 /* flang's main program calls this. A device starts when it is first used. */
 void _FortranACUFInit(void) {}
@@ -18,10 +17,6 @@ void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t 
 }
 
 void *_FortranACUFGetDeviceAddress(void *host, const char *file, int32_t line) {
-  struct device *device = cuda_device((struct site){file, line});
-  pthread_mutex_lock(&device->lock);
-  struct mapping *mapping = xcuf_overlapping(device, host, 1);
-  void *address = mapping ? xcuf_translate(mapping, host) : host;
-  pthread_mutex_unlock(&device->lock);
-  return address;
+  char *address = xcuf_device_address(cuda_device((struct site){file, line}), host, 1);
+  return address ? address : host;
 }

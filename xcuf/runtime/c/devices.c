@@ -27,9 +27,13 @@ static int count_gpus(bool required) {
   return MIN(found, MAX_GPUS);
 }
 
+extern const char xcuf_host_by_default __attribute__((weak));
+
 static void discover(void) {
   const char *wanted = getenv("XCUF_DEVICE");
   enum device_kind kind = DEVICE_CPU;
+  if ((!wanted || !*wanted) && &xcuf_host_by_default)
+    wanted = "host";
   if (!wanted || !*wanted || strcmp(wanted, "gpu") == 0) {
     count = count_gpus(wanted && *wanted);
     kind = count ? DEVICE_GPU : DEVICE_CPU;

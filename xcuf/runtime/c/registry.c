@@ -1,6 +1,7 @@
 /* The modules, kernels and variables that constructors register, and their state on each device. */
 #define _GNU_SOURCE
 #include "present.h"
+#include <omp.h>
 #include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -122,11 +123,7 @@ void xcuf_register_variable(void *handle, char *host, const char *name, int64_t 
   pthread_mutex_unlock(&lock);
 }
 
-static void load_module(struct site site, struct device *device, struct module *module) {
-  module->on[device->index].addresses =
-      xcuf_calloc((size_t)module->image.variable_count * sizeof(char *));
-  if (device->kind != DEVICE_GPU)
-    return;
+static void load_code(struct site site, struct device *device, struct module *module) {
   for (int i = 0; i < module->image.kernel_count; i++) {
     if (module->image.kernels[i].flags & XCUF_KERNEL_HEAP)
       xcuf_raise_limit(CU_LIMIT_HEAP, HEAP_BYTES);
@@ -145,17 +142,40 @@ static void load_module(struct site site, struct device *device, struct module *
   xcuf_check(site, "cuModuleLoadDataEx", status);
 }
 
+/* Where device code finds a variable of the module, which may be null, or of none. */
+static char *place_symbol(struct site site, struct device *device, struct module *module, int slot,
+                          size_t bytes, const char *name) {
+  char *symbol;
+  if (module && device->kind == DEVICE_GPU)
+    CUDA(site, cuModuleGetGlobal, &symbol, NULL, module->on[device->index].handle,
+         module->image.variables[slot].ptx_name);
+  else
+    symbol = xcuf_allocate(site, device, bytes, MEMORY_DEVICE, name);
+  return symbol;
+}
+
+static void load_module(struct site site, struct device *device, struct module *module) {
+  char **addresses = module->on[device->index].addresses =
+      xcuf_calloc((size_t)module->image.variable_count * sizeof(char *));
+  if (device->kind == DEVICE_GPU)
+    load_code(site, device, module);
+  for (int i = 0; i < module->image.variable_count; i++) {
+    if (strcmp(module->image.variables[i].name, XCUF_DEVICE_NUMBERS) != 0)
+      continue;
+    int32_t count = omp_get_num_devices(), numbers[] = {MIN(device->index, count), count};
+    addresses[i] = place_symbol(site, device, module, i, sizeof numbers, XCUF_DEVICE_NUMBERS);
+    xcuf_copy(site, device, addresses[i], numbers, sizeof numbers, XCUF_QUEUE_SYNC);
+  }
+}
+
 static void load_variable(struct site site, struct device *device, struct variable *variable) {
   struct module *module = variable->module;
   bool indirect = variable->flags & (XCUF_VARIABLE_MANAGED | XCUF_VARIABLE_LINKED);
   bool separate = device->kind != DEVICE_HOST;
   char *symbol = variable->host, *data;
-  if (module && device->kind == DEVICE_GPU)
-    CUDA(site, cuModuleGetGlobal, &symbol, NULL, module->on[device->index].handle,
-         module->image.variables[variable->slot].ptx_name);
-  else if (separate || indirect)
-    symbol = xcuf_allocate(site, device, indirect ? sizeof data : variable->bytes, MEMORY_DEVICE,
-                           variable->name);
+  if (separate || indirect)
+    symbol = place_symbol(site, device, module, variable->slot, indirect ? sizeof data : variable->bytes,
+                          variable->name);
   variable->on[device->index].symbol = symbol;
   if (module)
     module->on[device->index].addresses[variable->slot] = symbol;

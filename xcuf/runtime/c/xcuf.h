@@ -147,6 +147,9 @@ struct xcuf_image {
 };
 #define XCUF_IMAGE_MAGIC "\1xcuf"
 
+/* A device variable that the runtime fills: OpenMP's number for the device, then for the host. */
+#define XCUF_DEVICE_NUMBERS "xcuf_device_numbers"
+
 enum {
   XCUF_VARIABLE_MIRRORED = 0x1, /* a descriptor that the host owns and the device reads */
   XCUF_VARIABLE_MANAGED = 0x2,  /* device code holds a pointer to managed memory */

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import UnitAttr
+from xdsl.dialects.builtin import StringAttr, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis.dependence import LoopAccesses
@@ -16,6 +16,7 @@ from xcuf.transforms.acc_to_offload.collapse import collapse, perfectly_nested
 from xcuf.transforms.acc_to_offload.loops import Mode, Plans
 from xcuf.transforms.regions.reductions import accumulator_behind, combine_of, reduce_like
 from xcuf.transforms.regions.scalars import settle_scalar
+from xcuf.transforms.support import marks
 
 LANES = frozenset({Level.WORKER, Level.VECTOR})
 _SHORT = 16
@@ -54,9 +55,14 @@ class Scheduler:
     plans: Plans
 
     def is_parallel(self, loop: offload.LoopOp) -> bool:
+        return self._obstacle(loop) is None
+
+    def _obstacle(self, loop: offload.LoopOp) -> str | None:
         plan = self.plans.get(loop)
-        if plan is None or plan.mode is not Mode.AUTO:
-            return plan is not None and plan.mode is Mode.INDEPENDENT
+        if plan is None or plan.mode is Mode.SEQ:
+            return "it is marked seq, or has no directive"
+        if plan.mode is Mode.INDEPENDENT:
+            return None
         private: set[SSAValue] = set(_reductions(loop))
         for variable, usage in written_scalars(loop).items():
             harmless = usage.use in (Use.PRIVATE, Use.UNREAD) and (
@@ -64,7 +70,7 @@ class Scheduler:
             )
             if harmless or usage.use is Use.REDUCTION:
                 private.add(variable)
-        return LoopAccesses(loop, plan.indices).are_independent(private)
+        return LoopAccesses(loop, plan.indices).obstacle(private)
 
     def _is_worth_lanes(self, loop: offload.LoopOp, outer_is_contiguous: bool) -> bool:
         plan = self.plans.get(loop)
@@ -150,6 +156,9 @@ class Scheduler:
             loop.levels = offload.LevelsAttr(frozenset(levels))
             order = list(Level)
             available &= set(order[max(map(order.index, levels)) + 1 :])
+        else:
+            reason = self._obstacle(loop) or "other loops have the threads"
+            loop.attributes[marks.SEQUENTIAL] = StringAttr(reason)
         for inner in list(inner_loops(loop)):
             inner_plan = self.plans.get(inner)
             directed = inner_plan is not None and inner_plan.mode is Mode.INDEPENDENT

@@ -8,14 +8,15 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.diagnostics import unsupported
-from xcuf.dialects import fir, llvm, offload, omp
-from xcuf.dialects.offload import Level, Query
+from xcuf.dialects import offload, omp
+from xcuf.dialects.offload import Level
 from xcuf.transforms.omp_to_offload import synchronisation
+from xcuf.transforms.omp_to_offload.queries import QueryLowering
 from xcuf.transforms.omp_to_offload.values import ValueClauses
 from xcuf.transforms.regions.loops import Range, build_loop
-from xcuf.transforms.regions.storage import convert, to_i64
+from xcuf.transforms.regions.storage import to_i64
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace, unwrap
+from xcuf.transforms.support.rewriting import apply_patterns, inline_region, unwrap
 from xcuf.transforms.support.symbols import callee_of
 
 Wrapper = omp.DistributeOp | omp.WsLoopOp | omp.SimdOp
@@ -125,30 +126,6 @@ def _follow_schedule(loop: offload.LoopOp, wrappers: Sequence[Wrapper]) -> None:
     e = Emitter.before(loop)
     sizes = {type(w): to_i64(e, chunk) for w, chunk in zip(wrappers, chunks, strict=True) if chunk}
     synchronisation.deal_chunks(loop, sizes.get(omp.DistributeOp), sizes.get(omp.WsLoopOp))
-
-
-_QUERIES = {
-    "omp_get_team_num": Query.GANG,
-    "omp_get_num_teams": Query.GANGS,
-    "omp_get_thread_num": Query.THREAD,
-    "omp_get_num_threads": Query.THREADS,
-    "omp_get_max_threads": Query.THREAD_LIMIT,
-    "omp_get_thread_limit": Query.THREAD_LIMIT,
-    "omp_get_teams_thread_limit": Query.THREAD_LIMIT,
-    "omp_in_parallel": Query.IN_PARALLEL,
-    "omp_is_initial_device": Query.ON_HOST,
-}
-
-
-class QueryLowering(RewritePattern):
-    """The routines of `omp_lib` that ask where the code runs."""
-
-    @op_type_rewrite_pattern
-    def match_and_rewrite(self, op: fir.CallOp | llvm.CallOp, rewriter: PatternRewriter) -> None:
-        if (query := _QUERIES.get(callee_of(op) or "")) is not None:
-            e = Emitter.before(op)
-            answer = e.value(offload.QueryOp(query))
-            replace(rewriter, op, convert(e, answer, op.results[0].type))
 
 
 def convert_constructs(scope: Operation, symbols: Mapping[str, Operation]) -> None:

@@ -23,7 +23,12 @@ USUAL = "offload.usual"
 PROCESSOR = "offload.processor"
 """On a function: the processor that its code may assume."""
 INLINE = "offload.always_inline"
+LINE_TABLES = "offload.line_tables"
+"""On a function that was compiled with `-g`."""
 NOALIAS = "llvm.noalias"
+
+SEQUENTIAL = "offload.sequential"
+"""On a loop without levels: the reason, for the user."""
 
 VARIABLE = "offload.variable"
 """On a device global that stands for a host variable: its `VariableFlag`s."""

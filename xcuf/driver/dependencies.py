@@ -1,0 +1,52 @@
+"""The make rule of `-MD`, which flang 22 does not write."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from xcuf.driver.options import Options
+
+_INCLUDE = re.compile(r"""^[ \t]*#?[ \t]*include[ \t]*["'<](.+?)["'>]""", re.I | re.M)
+_MODULE = r"(?:^|;)[ \t]*(?:!(?:@cuf|\$)[ \t]+)?"
+_USE = re.compile(_MODULE + r"use\b[\s&]*(?:,\s*non_intrinsic\s*)?(?:::)?[\s&]*(\w+)", re.I | re.M)
+_PARENT = re.compile(_MODULE + r"submodule\s*\(\s*(\w+)\s*(?::\s*(\w+))?", re.I | re.M)
+_DEFINITION = re.compile(_MODULE + r"module[ \t]+(\w+)[ \t]*(?:[!;]|$)", re.I | re.M)
+
+
+def _search_path(options: Options) -> Iterator[Path]:
+    flags = iter(options.flags)
+    for flag in flags:
+        if flag in ("-I", "-J", "-module-dir", "-isystem"):
+            yield Path(next(flags))
+        elif flag.startswith(("-I", "-J")):
+            yield Path(flag[2:])
+
+
+def _needed(options: Options, source: Path) -> list[Path]:
+    """Conditional code counts too, if its files exist: a rule may name too much, not too little."""
+    folders, texts, modules = [Path(), *_search_path(options)], [source], list[str]()
+
+    def find(name: str, *first: Path) -> list[Path]:
+        return [f / name for f in (*first, *folders) if (f / name).is_file()][:1]
+
+    own: set[str] = set()
+    for path in texts:
+        text = path.read_text("utf-8-sig", "surrogateescape")
+        found = (file for name in _INCLUDE.findall(text) for file in find(name, path.parent))
+        texts += (file for file in found if not any(map(file.samefile, texts)))
+        modules += _USE.findall(text)
+        modules += ("-".join(filter(None, names)) for names in _PARENT.findall(text))
+        own.update(name.lower() for name in _DEFINITION.findall(text))
+    others = dict.fromkeys(name.lower() for name in modules if name.lower() not in own)
+    return [*texts, *(file for name in others for file in find(f"{name}.mod"))]
+
+
+def _escaped(path: Path) -> str:
+    return re.sub(r"([ #])", r"\\\1", str(path)).replace("$", "$$")
+
+
+def dependency_rule(options: Options, source: Path, output: Path) -> str:
+    names = [_escaped(path) for path in _needed(options, source)]
+    targets = " ".join(options.dependency_targets) or _escaped(output)
+    phony = names[1:] if options.phony_dependencies else []
+    return f"{targets}: {' '.join(names)}\n" + "".join(f"{name}:\n" for name in phony)

@@ -1,0 +1,71 @@
+"""`xcuf --doctor`."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from cuda.pathfinder import find_bitcode_lib
+
+from xcuf.driver.cache import cache_folder
+from xcuf.driver.errors import DriverError
+from xcuf.driver.runtime import C_SOURCES, c_library
+from xcuf.driver.tools import c_compiler, require_flang, run
+
+
+def _flang() -> str:
+    flang = require_flang()
+    version = run([flang, "--version"]).stdout.partition("\n")[0]
+    if " version 22." not in version:
+        raise DriverError(f"{flang} is {version}: name a flang 22 in XCUF_FLANG")
+    return f"{flang} ({version})"
+
+
+def _openmp() -> str:
+    with tempfile.TemporaryDirectory(prefix="xcuf-") as work:
+        Path(work, "empty.f90").write_text("end\n")
+        try:
+            run([require_flang(), "-fopenmp", "empty.f90"], Path(work))
+        except DriverError:
+            raise DriverError("install it with 'apt-get install libomp-22-dev'") from None
+    return "flang's libomp"
+
+
+def _c_compiler() -> str:
+    return run([*c_compiler(), "--version"]).stdout.partition("\n")[0]
+
+
+def _libdevice() -> str:
+    try:
+        return find_bitcode_lib("device")
+    except RuntimeError:
+        raise DriverError("install it with 'pip install nvidia-nvvm'") from None
+
+
+def _devices() -> str:
+    """The runtime answers for itself, so this is what a compiled program will see."""
+    with tempfile.TemporaryDirectory(prefix="xcuf-") as work:
+        probe, source = Path(work, "probe"), C_SOURCES / "tools" / "list_devices.c"
+        run([*c_compiler(), source, c_library(), "-fopenmp", "-ldl", "-o", probe])
+        return run([probe]).stdout.strip().replace("\n", "\n" + " " * 14)
+
+
+_CHECKS: dict[str, Callable[[], str]] = {
+    "flang": _flang,
+    "OpenMP": _openmp,
+    "C compiler": _c_compiler,
+    "libdevice": _libdevice,
+    "cache": lambda: str(cache_folder()),
+    "devices": _devices,
+}
+
+
+def doctor() -> int:
+    """Fails if something that compiling needs is missing. A GPU is not needed."""
+    status = 0
+    for name, check in _CHECKS.items():
+        try:
+            finding = check()
+        except DriverError as error:
+            finding, status = f"MISSING: {str(error).removeprefix('xcuf: error: ')}", 1
+        print(f"{name:<14}{finding}")
+    return status

@@ -1,0 +1,88 @@
+"""The flags in makefiles written for nvfortran, in xcuf's own words."""
+
+import re
+from collections.abc import Sequence
+
+from xcuf.driver.errors import DriverError
+
+_REAL_8 = ("-fdefault-real-8", "-fdefault-double-8")
+_SAME: dict[str, tuple[str, ...]] = {
+    "-Mcuda": ("-cuda",),
+    "-fast": ("-O3",),
+    "-O4": ("-O3",),
+    "-O": ("-O2",),
+    "-gopt": ("-g",),
+    "-Mpreprocess": ("-cpp",),
+    "-r8": _REAL_8,
+    "-Mr8": _REAL_8,
+    "-i8": ("-fdefault-integer-8",),
+    "-Mfree": ("-ffree-form",),
+    "-Mfixed": ("-ffixed-form",),
+    "-Mextend": ("-ffixed-line-length=132",),
+    "-Mdclchk": ("-fimplicit-none",),
+    "-Mnofma": ("-ffp-contract=off",),
+    "-Mnobackslash": ("-fbackslash",),
+    "-Msave": ("-fno-automatic",),
+    "-module": ("-J",),
+    "-tp=native": ("-march=native",),
+    "-tp=host": ("-march=native",),
+    "-fpic": ("-fPIC",),
+}
+_HARMLESS = re.compile(
+    r"-(Kieee|traceback|r4|i4|tp=.*|M(inform=.*|backslash|standard|recursive|large_arrays|fma"
+    r"|vect.*|unroll.*|inline.*|ipa.*|cache_align|noflushz|nodaz|allocatable=03))"
+)
+"""These ask for what xcuf does anyway, or only for speed."""
+_REFUSED = re.compile(r"-(M(?![DFTP]|MD).+|K.+|cudalib.*|stdpar.*|byteswapio)")
+_GPU_SAME = {"keep": "--save-temps", "lineinfo": "-g", "debug": "-g", "nofma": "-ffp-contract=off"}
+_GPU_HARMLESS = re.compile(
+    r"cc(all|native).*|cuda[\d.]+|(no)?rdc|ptxinfo|fma|fastmath|maxregcount:\d+|mem:separate"
+    r"|nomanaged|noflushz|nolineinfo|nodebug|(no)?lto|tesla"
+)
+_MODELS = {"-acc": "-fopenacc", "-mp": "-fopenmp"}
+_WHERE = {"gpu": True, "multicore": False, "host": False}
+
+
+def _refuse(flag: str) -> DriverError:
+    return DriverError(f"nvfortran's '{flag}' is not supported")
+
+
+def _gpu(flag: str, values: Sequence[str]) -> list[str]:
+    """PTX for the oldest of several cards runs on all of them."""
+    cards = [int(value[2:]) for value in values if re.fullmatch(r"cc\d+", value)]
+    words = [f"--offload-arch=sm_{max(min(cards), 70)}"] if cards else []
+    if cards and max(cards) < 70:
+        raise _refuse(f"{flag}=cc{max(cards)}")
+    for value in values:
+        if value in _GPU_SAME:
+            words.append(_GPU_SAME[value])
+        elif not re.fullmatch(r"cc\d+", value) and not _GPU_HARMLESS.fullmatch(value):
+            raise _refuse(f"{flag}={value}")
+    return words
+
+
+def _model(flag: str, values: Sequence[str]) -> list[str]:
+    """Alone, `-acc` means the GPU and `-mp` the host."""
+    if unknown := [value for value in values if value not in _WHERE]:
+        raise _refuse(f"{flag}={unknown[0]}")
+    offloads = any(_WHERE[value] for value in values) if values else flag == "-acc"
+    return [_MODELS[flag], "--default-device=" + ("auto" if offloads else "host")]
+
+
+def translate(word: str) -> Sequence[str]:
+    """What a flag stands for. One that is not nvfortran's stands for itself."""
+    flag, _, listed = word.partition("=")
+    values = listed.split(",") if listed else []
+    if flag in _MODELS:
+        return _model(flag, values)
+    if flag == "-gpu":
+        return _gpu(flag, values)
+    if flag in ("-Minfo", "-Mneginfo"):
+        return ["-Minfo"]
+    if word in _SAME:
+        return _SAME[word]
+    if _HARMLESS.fullmatch(word):
+        return []
+    if _REFUSED.fullmatch(word) or flag == "-ta":
+        raise _refuse(word)
+    return [word]

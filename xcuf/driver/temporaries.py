@@ -1,0 +1,27 @@
+"""`--save-temps`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from xcuf.driver.options import Options
+
+
+@dataclass
+class Temporaries:
+    """Keeps the stages of one file in the current folder, numbered in their order."""
+
+    stem: str | None
+    count: int = 0
+
+    @staticmethod
+    def of(options: Options, path: Path) -> "Temporaries":
+        return Temporaries(path.name if options.save_temps else None)
+
+    def keep(self, ending: str, text: Callable[[], str]) -> None:
+        if self.stem is not None:
+            Path(f"{self.stem}.{ending}").write_text(text(), "utf-8", "surrogateescape")
+
+    def keep_stage(self, name: str, text: Callable[[], str]) -> None:
+        self.count += 1
+        self.keep(f"{self.count:02}-{name}.mlir", text)

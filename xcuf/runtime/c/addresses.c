@@ -1,0 +1,43 @@
+/* The present table, as the library routines of all three models use it. */
+#include "present.h"
+
+char *xcuf_device_address(struct device *device, const char *host, size_t bytes) {
+  if (device->kind == DEVICE_HOST)
+    return (char *)host;
+  pthread_mutex_lock(&device->lock);
+  struct mapping *mapping = xcuf_containing(device, host, bytes);
+  char *address = mapping ? xcuf_translate(mapping, host) : NULL;
+  pthread_mutex_unlock(&device->lock);
+  return address;
+}
+
+const char *xcuf_lend(struct device *device, char *host, size_t bytes, char *address) {
+  if (device->kind == DEVICE_HOST)
+    return NULL;
+  if (!host || !address || !bytes)
+    return "both addresses and a positive count of bytes are needed";
+  pthread_mutex_lock(&device->lock);
+  bool is_free = !xcuf_overlapping(device, host, bytes);
+  if (is_free) {
+    struct mapping *mapping = xcuf_add_mapping(device, host, bytes, address);
+    mapping->permanent = mapping->lent = true;
+  }
+  pthread_mutex_unlock(&device->lock);
+  return is_free ? NULL : "the data is already present";
+}
+
+const char *xcuf_take_back(struct site site, struct device *device, const char *host) {
+  if (device->kind == DEVICE_HOST)
+    return NULL;
+  const char *problem = NULL;
+  pthread_mutex_lock(&device->lock);
+  struct mapping *mapping = xcuf_overlapping(device, host, 1);
+  if (!mapping || !mapping->lent || mapping->host != host)
+    problem = "the data was not mapped to memory of the program's own";
+  else if (mapping->structured)
+    problem = "a data region still uses the data";
+  else
+    xcuf_remove_mapping(site, device, mapping, XCUF_QUEUE_SYNC);
+  pthread_mutex_unlock(&device->lock);
+  return problem;
+}
