@@ -20,7 +20,7 @@ _NOISE = re.compile(
 )
 _LOCATED = re.compile(r'^(error|warning): loc\((?:fused<.*?>\[)?"(.*?)":(\d+):(\d+).*?\): ', re.M)
 _NOT_IMPLEMENTED = re.compile(
-    r"\S*/flang/lib/\S+:\d+: not yet implemented: (.*)\nLLVM ERROR: aborting"
+    r"\S*flang/lib/\S+:\d+: not yet implemented: (.*)\nLLVM ERROR: aborting"
 )
 
 

@@ -7,8 +7,9 @@ from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
+from xcuf.analysis.structure import users
 from xcuf.diagnostics import unsupported
-from xcuf.dialects import offload, omp
+from xcuf.dialects import fir, offload, omp
 from xcuf.dialects.offload import Level
 from xcuf.transforms.omp_to_offload import synchronisation
 from xcuf.transforms.omp_to_offload.queries import QueryLowering
@@ -19,7 +20,7 @@ from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns, inline_region, unwrap
 from xcuf.transforms.support.symbols import callee_of
 
-Wrapper = omp.DistributeOp | omp.WsLoopOp | omp.SimdOp
+Wrapper = omp.DistributeOp | omp.WsLoopOp | omp.SimdOp | omp.TaskloopOp
 ALL_TEAMS = "offload.all_teams"
 """Marks a worksharing loop that may be spread over as many teams as the device likes."""
 
@@ -80,7 +81,7 @@ class LoopLowering(RewritePattern):
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: Wrapper, rewriter: PatternRewriter) -> None:
         wrappers: list[Wrapper] = [op]
-        while isinstance(nest := wrappers[-1].body.block.first_op, Wrapper):
+        while isinstance(nest := wrappers[-1].regions[0].block.first_op, Wrapper):
             wrappers.append(nest)
         if not isinstance(nest, omp.LoopNestOp):
             raise unsupported(nest or op, "this loop construct on a device")
@@ -94,24 +95,44 @@ class LoopLowering(RewritePattern):
         e = Emitter.before(op)
         # Each thread runs a `simd` loop in order, so its reductions need no copies.
         scope = e.insert(scf.ExecuteRegionOp([], Region(Block())))
+        originals: dict[SSAValue, SSAValue] = {}
         with e.inside(scope.region.block):
             for wrapper in wrappers:
                 refuse_clauses(wrapper, linear_vars="linear")
-                arguments = wrapper.body.block.args
-                values = self.values.privates(e, wrapper, arguments)
+                arguments = wrapper.regions[0].block.args
+                skipped = len(getattr(wrapper, "in_reduction_vars", ()))
+                values = self.values.privates(e, wrapper, arguments[skipped:])
+                originals.update(zip(values, wrapper.private_vars, strict=True))
                 if wrapper is sharing:
                     values += self.values.reductions(wrapper, arguments, scope)(e)
-                _substitute(arguments, [*values, *getattr(wrapper, "reduction_vars", ())])
+                shared = list(getattr(wrapper, "in_reduction_vars", ()))
+                _substitute(arguments, [*shared, *values, *getattr(wrapper, "reduction_vars", ())])
             inclusive = "loop_inclusive" in nest.properties
             bounds = zip(nest.lowerBound, nest.upperBound, nest.step, strict=True)
             ranges = [Range.between(e, *triple, inclusive=inclusive) for triple in bounds]
-            loop, _ = build_loop(e, ranges, nest.body, levels, workshare=sharing is not None)
+            loop, indices = build_loop(e, ranges, nest.body, levels, workshare=sharing is not None)
+            if isinstance(op, omp.SimdOp):
+                _keep_final_values(e, ranges, indices, originals)
             _follow_schedule(loop, wrappers)
             e.insert(scf.YieldOp())
         unwrap(scope)
         if sharing is not None and "nowait" not in sharing.properties:
             synchronisation.barrier_after(op)
         rewriter.erase(op)
+
+
+def _keep_final_values(
+    e: Emitter,
+    ranges: Sequence[Range],
+    indices: Sequence[SSAValue],
+    originals: Mapping[SSAValue, SSAValue],
+) -> None:
+    """The DO variables of `simd` are lastprivate, though flang makes them private."""
+    for counted, index in zip(ranges, indices, strict=True):
+        for store in users(index):
+            original = originals.get(store.memref) if isinstance(store, fir.StoreOp) else None
+            if original is not None:
+                e.insert(fir.StoreOp(counted.at(e, counted.trips), original))
 
 
 def _follow_schedule(loop: offload.LoopOp, wrappers: Sequence[Wrapper]) -> None:

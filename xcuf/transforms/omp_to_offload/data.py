@@ -27,6 +27,10 @@ _LOOKUP = frozenset({MapFlag.LOOKUP})
 def device_for(
     e: Emitter, op: Directive | omp.TargetOp | omp.TargetDataOp, symbols: Symbols
 ) -> SSAValue:
+    """No device of ours shares the host's memory, so a file that requires it stays on the host."""
+    required = str(symbols.module.attributes.get("omp.requires"))
+    if "unified_shared_memory" in required or "reverse_offload" in required:
+        return e.const(Device.HOST)
     device = e.const(Device.DEFAULT) if op.device is None else to_i64(e, op.device)
     if op.device is not None:
         is_initial = e.compare("eq", device, -1)  # omp_initial_device

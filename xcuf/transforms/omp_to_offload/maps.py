@@ -1,6 +1,7 @@
 """Reads `omp.map.info`s."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
@@ -81,14 +82,9 @@ def _through_mapper(
             e.insert(op.clone(values))
     assert block.last_op is not None
     inner = clauses_of(e, [values[v] for v in block.last_op.operands], info, symbols)
-    outer = {_FLAGS[word] for word in map_words(info) & set(_FLAGS)}
+    outer = {_FLAGS[word] for word in map_words(info) & set(_FLAGS)} - {MapFlag.IMPLICIT}
     motion = {MapFlag.TO, MapFlag.FROM}
-    return [
-        Clause(
-            c.variable, frozenset((c.flags & outer & motion) | (outer - motion)), c.bounds, c.label
-        )
-        for c in inner
-    ]
+    return [replace(c, flags=frozenset((c.flags & outer & motion) | (outer - motion))) for c in inner]
 
 
 def clauses_of(

@@ -9,7 +9,8 @@ from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewri
 
 from xcuf.analysis import types
 from xcuf.analysis.structure import is_defined_in, is_pure, is_terminator, ops_in, ops_inside
-from xcuf.analysis.variables import Variable, accesses_of, is_procedure_call
+from xcuf.analysis.variables import Variable, accesses_in, accesses_of, derivation, is_procedure_call, variable_of
+from xcuf.diagnostics import CompileError
 from xcuf.dialects import fir, offload, omp
 from xcuf.dialects.offload import LaunchKind, MapFlag
 from xcuf.runtime.abi import QUEUE_SYNC
@@ -169,13 +170,15 @@ class TargetLowering(RewritePattern):
         for_privates = _private_maps(op)
         mapped = [value for n, value in enumerate(op.map_vars) if n not in for_privates]
         members = {member for n in for_privates for member in infos[n].members}
-        passed = self._passed(op, infos)
+        # flang makes a host-associated scalar firstprivate even where a clause maps it.
+        named = {variable_of_map(i) for i in infos if i.omp_ptr in mapped and not is_by_copy(i)}
+        passed = self._passed(op, [i for i in infos if not is_by_copy(i) or i.var_ptr not in named])
         clauses = clauses_of(e, [v for v in mapped if v not in members], op, self.symbols.table)
         clauses = [clause for clause in clauses if clause.variable not in passed]
         implicit = {identity(c.variable): c.flags for c in clauses if MapFlag.IMPLICIT in c.flags}
         explicit = [c for c in clauses if MapFlag.IMPLICIT not in c.flags or c.stored is not None]
 
-        self._privatize(op, _enter_region(op), passed)
+        self._privatize(op, _enter_region(op), passed, named)
         entry = op.region.blocks[0]
         while entry.args:
             entry.erase_arg(entry.args[-1])
@@ -198,7 +201,7 @@ class TargetLowering(RewritePattern):
             variable = capture.variable
             if variable.cuda_attribute is not None:
                 return Passing.AS_IS
-            flags = implicit.get(identity(variable.value))
+            flags = implicit.get(identity(variable_of(variable.value)))
             if flags is None:
                 return capture.implicit_copy()
             return flags if capture.written else flags - {MapFlag.FROM}
@@ -222,6 +225,7 @@ class TargetLowering(RewritePattern):
         op: omp.TargetOp,
         privates: list[tuple[SSAValue, SSAValue]],
         passed: dict[SSAValue, Passing],
+        mapped: set[SSAValue],
     ) -> None:
         values = ValueClauses(self.symbols.table)
         e = Emitter.at_start(op.region.blocks[0], op)
@@ -230,6 +234,11 @@ class TargetLowering(RewritePattern):
         ):
             assert isinstance(recipe, omp.PrivateClauseOp)
             variable = through_temporary(variable)
+            if recipe.copy_region.blocks and variable in mapped and Variable(variable).is_scalar:
+                argument.replace_all_uses_with(variable)
+                continue
+            if recipe.copy_region.blocks and isinstance(recipe.var_type, fir.CharacterType):
+                _refuse_written_string(op, variable, argument)
             is_pointer = isinstance(getattr(recipe.var_type, "type", None), fir.PointerType)
             if recipe.copy_region.blocks and not is_pointer:
                 passed[variable] = Passing.FIRSTPRIVATE
@@ -237,6 +246,13 @@ class TargetLowering(RewritePattern):
                 argument.replace_all_uses_with(variable)
             else:
                 argument.replace_all_uses_with(values.private(e, recipe, variable, argument, op))
+
+
+def _refuse_written_string(op: omp.TargetOp, variable: SSAValue, argument: SSAValue) -> None:
+    """OpenMP maps a string that no clause names. flang's IR makes it look firstprivate."""
+    if any(a.writes and argument in derivation(a.address) for a in accesses_in(op)):
+        name = Variable(variable).name
+        raise CompileError(op, f"the region sets the string '{name}': name it in map or private")
 
 
 def _private_maps(op: omp.TargetOp) -> set[int]:

@@ -93,10 +93,16 @@ def _hoist_components(compute: offload.ComputeOp, keep: Callable[[SSAValue], boo
 
     selections = [op.results[0] for op in ops_in(compute, fir.CoordinateOfOp)]
     selections = [value for value in selections if is_component(value) and can_hoist(value)]
-    assigned = {identity(op.memref) for op in ops_in(compute, fir.StoreOp)}
+    # A pointer that is set, or that another component is set to, must keep its true address.
+    stores = ops_in(compute, fir.StoreOp)
+    assigned = {identity(op.memref) for op in stores}
+    handed_on = {
+        identity(op.value) for op in stores if types.is_box(op.value.type) and is_component(op.memref)
+    }
     for value in reversed(selections):
         key = identity(value)
-        if value.first_use is None or (types.is_box_reference(value.type) and key in assigned):
+        is_passed_on = key in assigned or key in handed_on
+        if value.first_use is None or (types.is_box_reference(value.type) and is_passed_on):
             continue
         if key not in hoisted:
             hoisted[key] = hoist(value)
