@@ -9,6 +9,8 @@ from dataclasses import dataclass
 _TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
 _NAME = re.compile(r'sym_name = "([^"]*)"')
 _REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')
+_RECORD = re.compile(r"!fir\.type<(\w+)")
+_DEFAULT = re.compile(r'init_val = @"?([\w$.]+)')
 _OURS = re.compile(
     r'"(?:cuf\.|acc\.|omp\.target|omp\.declare_mapper)|#cuf\.cuda|acc\.(?:routine_info|declare)|omp\.declare_target'
 )
@@ -22,7 +24,10 @@ _RECIPE = re.compile(r'  "(?:omp|acc)\.|  "fir\.(?:local|declare_reduction)"')
 
 
 def _references(text: str) -> list[str]:
-    return [quoted or bare for quoted, bare in _REFERENCE.findall(text)]
+    """Code that makes or ends a record needs the description of its type too."""
+    names = [quoted or bare for quoted, bare in _REFERENCE.findall(text)]
+    has_lifetimes = "_FortranAInitialize" in names or "_FortranADestroy" in names
+    return names + (list(set(_RECORD.findall(text))) if has_lifetimes else [])
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,8 @@ class Excerpt:
         for name in needed:
             if (n := numbers.get(name)) is not None and n not in seen:
                 seen.add(n)
-                needed += _references(ops[n]) if '"func.func"' in ops[n][:16] else ()
+                is_function = '"func.func"' in ops[n][:16]
+                needed += _references(ops[n]) if is_function else _DEFAULT.findall(ops[n])
         chosen |= seen
         picked = "".join(op for n, op in enumerate(ops) if n in chosen)
         return Excerpt(

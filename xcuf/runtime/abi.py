@@ -32,6 +32,7 @@ FUNCTIONS = {
     "xcuf_data_enter": _DATA,
     "xcuf_data_exit": _DATA,
     "xcuf_data_update": _DATA,
+    "xcuf_data_forget": Signature((P, P, I64)),
     "xcuf_rebase": Signature((P, P, P), P),
     "xcuf_or_absent": Signature((P,), P),
     "xcuf_launch": Signature((P, I64, I64, P)),

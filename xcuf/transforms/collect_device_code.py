@@ -11,7 +11,9 @@ from xdsl.passes import ModulePass
 
 from xcuf.analysis.structure import ops_inside
 from xcuf.diagnostics import string_attribute, unsupported
+from xcuf.transforms.regions.records import RecordLowering
 from xcuf.transforms.support.emitter import Emitter
+from xcuf.transforms.support.rewriting import apply_patterns
 from xcuf.transforms.support.symbols import (
     Function,
     body_of,
@@ -82,7 +84,10 @@ class CollectDeviceCodePass(ModulePass):
         done = set[str]() if existing is None else set(symbols_of(existing))
         pending = [name for name, function in functions.items() if _is_marked(function)]
 
+        records = RecordLowering(symbols_of(op))
+
         def add_callees(scope: Operation) -> None:
+            apply_patterns(ops_inside(scope), [records])
             for call in ops_inside(scope):
                 if (name := callee_of(call)) is None:
                     continue
@@ -93,7 +98,7 @@ class CollectDeviceCodePass(ModulePass):
                 pending.append(name)
 
         for function in functions.values():
-            for construct in _constructs(function):
+            for construct in list(_constructs(function)):
                 add_callees(construct)
         for name in pending:
             if name in done or name not in functions or (name in bound and bound[name] != name):

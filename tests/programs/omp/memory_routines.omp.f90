@@ -18,7 +18,7 @@ program memory_routines
 
   !$omp target map(b) map(from: numbers, last)
   numbers = [omp_get_device_num(), omp_get_initial_device(), omp_get_num_devices()]
-  !$omp taskloop
+  !$omp taskloop shared(b)
   do i = 1, 5
     b(:, i) = 2*b(:, i)
   end do

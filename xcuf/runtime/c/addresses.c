@@ -41,3 +41,18 @@ const char *xcuf_take_back(struct site site, struct device *device, const char *
   pthread_mutex_unlock(&device->lock);
   return problem;
 }
+
+void xcuf_data_forget(const struct xcuf_ident *ident, const char *host, int64_t bytes) {
+  struct site site = xcuf_site(ident);
+  for (int number = 0; bytes && number < xcuf_device_count(); number++) {
+    if (!xcuf_has_started(number))
+      continue;
+    struct device *device = xcuf_device(site, number);
+    pthread_mutex_lock(&device->lock);
+    for (struct mapping *mapping; (mapping = xcuf_overlapping(device, host, (size_t)bytes));) {
+      xcuf_wait_all(site, device);
+      xcuf_remove_mapping(site, device, mapping, XCUF_QUEUE_SYNC);
+    }
+    pthread_mutex_unlock(&device->lock);
+  }
+}

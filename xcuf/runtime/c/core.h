@@ -63,6 +63,7 @@ int xcuf_device_count(void);
 enum device_kind xcuf_device_kind(void);
 /* The device, ready for use by this thread. */
 struct device *xcuf_device(struct site, int64_t number);
+bool xcuf_has_started(int number);
 /* Makes a device number or XCUF_DEVICE_HOST this thread's default. */
 void xcuf_select_device(struct site, int64_t number);
 /* The number of the default device, and whether the host has been selected in its place. */

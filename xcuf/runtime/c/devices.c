@@ -116,6 +116,8 @@ void xcuf_select_device(struct site site, int64_t number) {
     shared_selection = next;
 }
 
+bool xcuf_has_started(int number) { return devices[number].started; }
+
 struct device *xcuf_device(struct site site, int64_t number) {
   if (number == XCUF_DEVICE_DEFAULT && xcuf_host_selected())
     number = XCUF_DEVICE_HOST;

@@ -186,6 +186,8 @@ enum { XCUF_TARGET_EXTENDED = 0x10000 };
 void xcuf_data_enter(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
 void xcuf_data_exit(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
 void xcuf_data_update(const struct xcuf_ident *, int64_t device, int64_t queue, struct xcuf_map *, int32_t count);
+/* The host memory is about to die: whatever of it is still present goes, on every device. */
+void xcuf_data_forget(const struct xcuf_ident *, const char *host, int64_t bytes);
 void *xcuf_rebase(const struct xcuf_descriptor *, struct xcuf_descriptor *copy, char *base);
 const void *xcuf_or_absent(const struct xcuf_descriptor *);
 void xcuf_launch(const struct xcuf_ident *, int64_t device, int64_t queue, const struct xcuf_launch *);

@@ -23,8 +23,9 @@ class ConvertAccToOffloadPass(ModulePass):
         if not any(map(_is_openacc, op.walk())):
             return
         # Importing the acc dialect takes long enough to spare the programs that have none of it.
-        from xcuf.transforms.acc_to_offload import calls, compute, data, declare, routines
+        from xcuf.transforms.acc_to_offload import calls, clauses, compute, data, declare, routines
 
+        clauses.remove_orphans(op)
         calls.convert_attachments(op)
         declare.lower_declare_actions(op)
         apply_patterns(op.walk(), compute.patterns(op))

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, UnitAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-from xcuf.analysis.structure import users
+from xcuf.analysis.structure import ops_in, users
 from xcuf.diagnostics import CompileError, string_attribute, unsupported
 from xcuf.dialects import acc
 from xcuf.dialects.offload import MapFlag
@@ -163,6 +163,16 @@ def forward(entry: Operation) -> None:
     for bounds in dict.fromkeys(sources):
         if isinstance(bounds, acc.DataBoundsOp) and bounds.result.first_use is None:
             erase(bounds)
+
+
+def remove_orphans(module: Operation) -> None:
+    """flang folds away a directive whose `if` is false, and leaves the ops of its clauses."""
+    for entry in ops_in(module, tuple(_FLAGS)):
+        if not any(
+            user.name.startswith("acc.") and not isinstance(user, _EXITS)
+            for user in users(entry.results[0])
+        ):
+            forward(entry)
 
 
 def is_set(op: Operation, name: str) -> bool:

@@ -27,6 +27,7 @@ from xcuf.transforms.fir_to_llvm.control_flow import flatten
 from xcuf.transforms.fir_to_llvm.cuda_calls import DeviceCallLowering
 from xcuf.transforms.fir_to_llvm.heap import HeapLowering
 from xcuf.transforms.fir_to_llvm.output import PrintLowering, StopLowering
+from xcuf.transforms.fir_to_llvm.results import ResultCallLowering, return_through_argument
 from xcuf.transforms.fir_to_llvm.runtime_calls import RuntimeCallLowering
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.support import marks
@@ -70,6 +71,9 @@ def lower_device_functions(module: Operation) -> None:
     for function in _functions(module):
         if marks.KERNEL in function.attributes and isinstance(function, func.FuncOp):
             functions.spread_parameters(function)
+        if isinstance(function, func.FuncOp):
+            return_through_argument(function)
+        apply_patterns(ops_inside(function), [ResultCallLowering()])
         expand_assignments(function)
         cuda.lower_shared_memory(function, symbols)
         patterns = [*atomics.patterns(symbols), *cuda.PATTERNS, DeviceCallLowering()]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects import scf
+from xdsl.dialects import func, scf
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, TensorType, i64
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.passes import ModulePass
@@ -16,6 +16,7 @@ from xcuf.dialects import fir, llvm, offload
 from xcuf.dialects.offload import LaunchKind, MapFlag
 from xcuf.runtime.abi import TARGET_EXTENDED
 from xcuf.transforms.host.descriptors import as_pointer, descriptor_address, may_be_absent
+from xcuf.transforms.host.lifetimes import forget_locals
 from xcuf.transforms.kernel_arguments import pack
 from xcuf.transforms.regions.storage import convert
 from xcuf.transforms.support.emitter import Emitter
@@ -215,6 +216,8 @@ class ConvertOffloadToLLVMPass(ModulePass):
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         symbols = Symbols(op)
+        for function in [x for x in op.ops if isinstance(x, func.FuncOp)]:
+            forget_locals(function, symbols)
         host = [x for x in op.walk() if x.name.startswith("offload.") and not is_device_code(x)]
         # Uses come first: they ask which variable they were given.
         apply_patterns(host, [LaunchLowering(symbols), DataLowering(symbols), HostLoopLowering()])

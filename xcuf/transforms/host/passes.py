@@ -6,7 +6,8 @@ it depends on, which do nothing where they have already run.
 from dataclasses import dataclass
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects import func
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
@@ -31,6 +32,11 @@ def _has_cuda_data(ops: list[Operation]) -> bool:
     return any(op.name.startswith("cuf.") or "data_attr" in op.properties for op in ops)
 
 
+def _without_data_attribute(attributes: DictionaryAttr) -> DictionaryAttr:
+    """For an argument with one, flang would make descriptors in managed memory."""
+    return DictionaryAttr({k: v for k, v in attributes.data.items() if k != "cuf.data_attr"})
+
+
 def lower_cuf_host_ops(module: ModuleOp) -> None:
     symbols, ops = Symbols(module), host_ops(module)
     if _has_cuda_data(ops):
@@ -38,6 +44,8 @@ def lower_cuf_host_ops(module: ModuleOp) -> None:
         apply_patterns(ops, [*cuf_memory.patterns(symbols), *cuf_registration.patterns(symbols)])
     for op in module.ops:
         op.properties.pop("data_attr", None)  # flang would move constants to another address space
+        if isinstance(op, func.FuncOp) and op.arg_attrs is not None:
+            op.arg_attrs = ArrayAttr(map(_without_data_attribute, op.arg_attrs))
 
 
 def lower_acc_host_ops(module: ModuleOp) -> None:

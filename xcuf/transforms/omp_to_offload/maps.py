@@ -84,7 +84,9 @@ def _through_mapper(
     inner = clauses_of(e, [values[v] for v in block.last_op.operands], info, symbols)
     outer = {_FLAGS[word] for word in map_words(info) & set(_FLAGS)} - {MapFlag.IMPLICIT}
     motion = {MapFlag.TO, MapFlag.FROM}
-    return [replace(c, flags=frozenset((c.flags & outer & motion) | (outer - motion))) for c in inner]
+    return [
+        replace(c, flags=frozenset((c.flags & outer & motion) | (outer - motion))) for c in inner
+    ]
 
 
 def clauses_of(

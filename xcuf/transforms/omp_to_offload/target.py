@@ -9,7 +9,14 @@ from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewri
 
 from xcuf.analysis import types
 from xcuf.analysis.structure import is_defined_in, is_pure, is_terminator, ops_in, ops_inside
-from xcuf.analysis.variables import Variable, accesses_in, accesses_of, derivation, is_procedure_call, variable_of
+from xcuf.analysis.variables import (
+    Variable,
+    accesses_in,
+    accesses_of,
+    derivation,
+    is_procedure_call,
+    variable_of,
+)
 from xcuf.diagnostics import CompileError
 from xcuf.dialects import fir, offload, omp
 from xcuf.dialects.offload import LaunchKind, MapFlag

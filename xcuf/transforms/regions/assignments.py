@@ -63,7 +63,7 @@ def element_of(e: Emitter, box: SSAValue, subscripts: Sequence[SSAValue]) -> SSA
     return e.value(fir.ArrayCoorOp.build(operands=operands, result_types=[address]))
 
 
-def _copy(e: Emitter, target: SSAValue, source: SSAValue, call: Operation) -> None:
+def copy_elements(e: Emitter, target: SSAValue, source: SSAValue, call: Operation) -> None:
     is_array = types.rank_of(source.type) > 0
     extents = extents_of(e, source if is_array else target)
     with each_element(e, extents) as subscripts:
@@ -137,21 +137,21 @@ def _expand(call: fir.CallOp, scope: Operation) -> None:
         temporary, shape = _allocate_like(e, source)
         box_type = fir.BoxType(types.data_type(temporary.type))
         copy = e.value(fir.EmboxOp(temporary, box_type, shape))
-        _copy(e, copy, source, call)
+        copy_elements(e, copy, source, call)
         source = copy
     if name == _COPY_IN:
         storage, shape = _allocate_like(e, source)
         box_type = types.pointee(holder.type)
         assert box_type is not None
         e.insert(fir.StoreOp(e.value(fir.EmboxOp(storage, box_type, shape)), holder))
-        _copy(e, e.value(fir.LoadOp(holder)), source, call)
+        copy_elements(e, e.value(fir.LoadOp(holder)), source, call)
     elif not discards:
         target = _data(holder)
         if types.is_box_reference(target.type):
             if _is_local_allocatable(target, scope) and types.rank_of(source.type):
                 _reallocate(e, target, source)
             target = e.value(fir.LoadOp(target))
-        _copy(e, target, source, call)
+        copy_elements(e, target, source, call)
     if name == "_FortranACopyOutAssign":
         assert isinstance(source.type, types.BOXES)
         temporary = e.value(fir.BoxAddrOp(source, source.type.type))

@@ -97,7 +97,9 @@ def _hoist_components(compute: offload.ComputeOp, keep: Callable[[SSAValue], boo
     stores = ops_in(compute, fir.StoreOp)
     assigned = {identity(op.memref) for op in stores}
     handed_on = {
-        identity(op.value) for op in stores if types.is_box(op.value.type) and is_component(op.memref)
+        identity(op.value)
+        for op in stores
+        if types.is_box(op.value.type) and is_component(op.memref)
     }
     for value in reversed(selections):
         key = identity(value)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from xdsl.dialects.builtin import i1, i8
 from xdsl.ir import Operation, SSAValue
 
-from xcuf.analysis.types import LayoutError, element_type
+from xcuf.analysis.types import LayoutError, element_type, rank_of
 from xcuf.transforms.fir_to_llvm.arrays import Array
 from xcuf.transforms.fir_to_llvm.runtime_calls.results import Cell, allocate_result
 from xcuf.transforms.fir_to_llvm.runtime_calls.table import expands
@@ -63,17 +63,55 @@ def _index(e: Emitter, call: Operation) -> SSAValue:
     return _position(e, e.add(e.sub(length, count), 1), back, starts_at)
 
 
+def _string(e: Emitter, call: Operation) -> Array:
+    box = typed(call.operands[1])
+    if getattr(element_type(box.type), "kind", 1) != 1 or rank_of(box.type):
+        raise LayoutError("this intrinsic on wide characters, or on an array of strings,")
+    return Array.of_box(e, box)
+
+
+def _nonblank(e: Emitter, text: Array, *, last: bool) -> SSAValue:
+    def holds(n: SSAValue) -> SSAValue:
+        return e.compare("ne", _letter(e, text.base, n), ord(" "))
+
+    return _position(e, text.element_bytes, e.const(last, i1), holds)
+
+
+def _spell(
+    e: Emitter, call: Operation, length: SSAValue, source: Callable[[SSAValue], SSAValue]
+) -> None:
+    """A result whose letters come from these places in the argument. Outside it are blanks."""
+    text = _string(e, call)
+    result = Array.of_box(e, allocate_result(e, call.operands[0], [], length)).base
+    with e.for_(0, length) as n:
+        index = source(n)
+        inside = e.compare("ult", index, text.element_bytes)
+        letter = e.choose(
+            inside, lambda: _letter(e, text.base, index), lambda: e.const(ord(" "), i8)
+        )
+        e.store(letter, e.offset(result, n))
+
+
+@expands("Adjustl")
+def _adjust_left(e: Emitter, call: Operation) -> None:
+    text = _string(e, call)
+    blanks = e.sub(_nonblank(e, text, last=False), 1)
+    _spell(e, call, e.operand(text.element_bytes), lambda n: e.add(n, blanks))
+
+
+@expands("Adjustr")
+def _adjust_right(e: Emitter, call: Operation) -> None:
+    text = _string(e, call)
+    blanks = e.sub(text.element_bytes, _nonblank(e, text, last=True))
+    _spell(e, call, e.operand(text.element_bytes), lambda n: e.sub(n, blanks))
+
+
+@expands("Repeat")
+def _repeat(e: Emitter, call: Operation) -> None:
+    length = _string(e, call).element_bytes
+    _spell(e, call, e.mul(length, e.max(call.operands[2], 0)), lambda n: e.divmod(n, length)[1])
+
+
 @expands("Trim")
 def _trim(e: Emitter, call: Operation) -> None:
-    box = typed(call.operands[1])
-    if getattr(element_type(box.type), "kind", 1) != 1:
-        raise LayoutError("TRIM of wide characters")
-    text = Array.of_box(e, box)
-    length = _position(
-        e,
-        text.element_bytes,
-        e.const(1, i1),
-        lambda n: e.compare("ne", _letter(e, text.base, n), ord(" ")),
-    )
-    result = allocate_result(e, call.operands[0], [], length)
-    e.copy_bytes(Array.of_box(e, result).base, text.base, length)
+    _spell(e, call, _nonblank(e, _string(e, call), last=True), lambda n: n)

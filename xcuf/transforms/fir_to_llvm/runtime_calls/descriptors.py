@@ -1,4 +1,4 @@
-"""Inquiries about arrays, and the allocation of pointers."""
+"""Inquiries about arrays, and the allocation of variables."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from xcuf.transforms.fir_to_llvm.arrays import Array, Dimension, is_contiguous
 from xcuf.transforms.fir_to_llvm.library import checked_malloc
 from xcuf.transforms.fir_to_llvm.runtime_calls.table import expands
 from xcuf.transforms.fir_to_llvm.scalars import convert_value
-from xcuf.transforms.regions.assignments import typed
+from xcuf.transforms.regions.assignments import copy_elements, typed
 from xcuf.transforms.support.emitter import Emitter, Int
 
 
@@ -58,7 +58,7 @@ def _lower_bound(e: Emitter, call: Operation) -> SSAValue:
     return _asked(e, call, lambda dim: e.select(e.compare("eq", dim.extent, 0), 1, dim.lower))
 
 
-@expands("PointerSetBounds")
+@expands("PointerSetBounds", "AllocatableSetBounds")
 def _set_bounds(e: Emitter, call: Operation) -> None:
     holder, (_, number, lower, upper) = typed(call.operands[0]), call.operands
     extent = e.max(e.add(e.sub(upper, lower), 1), 0)
@@ -67,12 +67,21 @@ def _set_bounds(e: Emitter, call: Operation) -> None:
     e.store(extent, e.element(place, i64, 1))
 
 
-@expands("PointerAllocate")
+@expands("PointerApplyMold", "AllocatableApplyMold")
+def _apply_mold(e: Emitter, call: Operation) -> None:
+    holder, mold = typed(call.operands[0]), Array.of_box(e, typed(call.operands[1]))
+    for number, dim in enumerate(mold.dims):
+        place = e.element(holder, i64, BOX_DIMS + 3 * number)
+        e.store(dim.lower, place)
+        e.store(dim.extent, e.element(place, i64, 1))
+
+
+@expands("PointerAllocate", "AllocatableAllocate")
 def _allocate(e: Emitter, call: Operation) -> SSAValue:
     holder = typed(call.operands[0])
     box = e.value(fir.LoadOp(holder))
     if not is_scalar(element_type(box.type)):
-        raise LayoutError("ALLOCATE of a pointer to characters or to a derived type")
+        raise LayoutError("this ALLOCATE of characters or of a derived type")
     array = Array.of_box(e, box)
     extents, size = [dim.extent for dim in array.dims], array.element_bytes
     storage = checked_malloc(e, e.product([size, *extents]), call)
@@ -81,9 +90,26 @@ def _allocate(e: Emitter, call: Operation) -> SSAValue:
     return e.const(0, i32)
 
 
-@expands("PointerDeallocate")
+@expands("PointerAllocateSource", "AllocatableAllocateSource")
+def _allocate_from(e: Emitter, call: Operation) -> SSAValue:
+    status = _allocate(e, call)
+    copy_elements(e, e.value(fir.LoadOp(typed(call.operands[0]))), typed(call.operands[1]), call)
+    return status
+
+
+@expands("PointerDeallocate", "AllocatableDeallocate")
 def _deallocate(e: Emitter, call: Operation) -> SSAValue:
     holder = typed(call.operands[0])
+    if not is_scalar(element_type(holder.type)):
+        raise LayoutError("this DEALLOCATE of characters or of a derived type")
     e.call("free", e.load(PTR, holder))
     e.store(e.zero(), holder)
     return e.const(0, i32)
+
+
+@expands("MoveAlloc")
+def _move(e: Emitter, call: Operation) -> SSAValue:
+    status, source = _deallocate(e, call), typed(call.operands[1])
+    e.store(e.value(fir.LoadOp(source)), typed(call.operands[0]))
+    e.store(e.zero(), source)
+    return status
