@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test lint lock tools clean
+.PHONY: run test bench lint lock tools clean
 
 ## Builds and runs an example of each model.
 run: .venv/ready tools
@@ -12,6 +12,11 @@ run: .venv/ready tools
 test: .venv/ready tools
 	lit --succinct --verbose --show-unsupported tests/filecheck
 	pytest -q -rs -n auto
+
+## Measures xcuf against its peers. It takes about ten minutes.
+bench: .venv/ready tools
+	@scripts/install-packages gfortran pocl-opencl-icd ocl-icd-opencl-dev
+	python benchmarks/run.py
 
 ## Checks style, types, and the C runtime's warnings.
 lint: .venv/ready

@@ -32,27 +32,30 @@ contains
 #ifdef PEER
     call launch('columns', [n], [128], [scalar(n), array(depth), array(heating)])
 #else
-    integer :: i, k
-    real(8) :: passed(levels), flux
+    integer :: i
 #ifdef HOST
-    !$omp parallel do simd private(passed, flux)
+    !$omp parallel do simd
 #else
-    !$omp target teams distribute parallel do private(passed, flux)
+    !$omp target teams distribute parallel do
 #endif
-    !$acc parallel loop private(passed, flux) default(present)
+    !$acc parallel loop default(present)
     !$cuf kernel do <<<*, *>>>
     do i = 1, n
-      flux = 1
-      !$acc loop seq
-      do k = 1, levels
-        passed(k) = exp(-0.1d0 * depth(i, k))
-        flux = flux * passed(k)
-      end do
-      !$acc loop seq
-      do k = levels, 1, -1
-        heating(i, k) = flux * (1 - passed(k))
-        flux = flux * passed(k)
-      end do
+      block
+        real(8) :: passed(levels), flux
+        integer :: k
+        flux = 1
+        !$acc loop seq
+        do k = 1, levels
+          passed(k) = exp(-0.1d0 * depth(i, k))
+          flux = flux * passed(k)
+        end do
+        !$acc loop seq
+        do k = levels, 1, -1
+          heating(i, k) = flux * (1 - passed(k))
+          flux = flux * passed(k)
+        end do
+      end block
     end do
 #endif
   end subroutine

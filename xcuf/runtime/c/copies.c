@@ -1,9 +1,10 @@
 /* Copies and fills of strided data, between any two kinds of memory. */
 #include "core.h"
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILL_SEED_BYTES = 1 << 16 };
+enum { FILL_SEED_BYTES = 1 << 16, SHARED_WORK_BYTES = 1 << 20 };
 
 struct view xcuf_view_of(const struct xcuf_descriptor *descriptor) {
   struct view view = {descriptor->base, descriptor->element_bytes, descriptor->rank, {0}, {0}};
@@ -47,6 +48,21 @@ struct view xcuf_packed_view(const struct view *shape, char *first) {
   return view;
 }
 
+/* On the CPU, all cores share a long copy, or with no source a long fill. */
+static void write_bytes(char *to, const char *from, int value, size_t bytes) {
+  size_t distance = MIN((uintptr_t)to - (uintptr_t)from, (uintptr_t)from - (uintptr_t)to);
+  if (bytes < SHARED_WORK_BYTES || distance < bytes) {
+    from ? memmove(to, from, bytes) : memset(to, value, bytes);
+    return;
+  }
+#pragma omp parallel
+  {
+    size_t share = bytes / (size_t)omp_get_num_threads() + 1, start = share * (size_t)omp_get_thread_num();
+    size_t length = MIN(share, bytes - start);
+    from ? memcpy(to + start, from + start, length) : memset(to + start, value, length);
+  }
+}
+
 void xcuf_copy(struct site site, struct device *device, void *to, const void *from, size_t bytes,
                int64_t queue) {
   if (!bytes || to == from)
@@ -54,7 +70,7 @@ void xcuf_copy(struct site site, struct device *device, void *to, const void *fr
   if (device->kind == DEVICE_GPU)
     CUDA(site, cuMemcpyAsync, to, from, bytes, xcuf_stream(queue));
   else
-    memmove(to, from, bytes);
+    write_bytes(to, from, 0, bytes);
 }
 
 /* Rewrites two views of one shape with the fewest dimensions, and the longest runs as elements. */
@@ -113,7 +129,7 @@ void xcuf_copy_view(struct site site, struct device *device, struct view to, str
 void xcuf_set_bytes(struct site site, struct device *device, void *to, int value, size_t bytes,
                     int64_t queue) {
   if (device->kind != DEVICE_GPU)
-    memset(to, value, bytes);
+    write_bytes(to, NULL, value, bytes);
   else if (bytes)
     CUDA(site, cuMemsetD8Async, to, (unsigned char)value, bytes, xcuf_stream(queue));
 }

@@ -51,8 +51,13 @@ static void print(struct site site, const char *label, const char *format, va_li
     va_end(arguments);                                                                            \
   } while (0)
 
-/* Present only in programs that use flang's runtime. It flushes their Fortran units. */
+/* Present only in programs that use flang's runtime. It flushes their units, and calls exit(0). */
 extern void _FortranAProgramEndStatement(void) __attribute__((weak));
+
+static _Noreturn void leave(void) {
+  fflush(NULL);
+  _exit(1);
+}
 
 static void give_up(int number) { (void)number, _exit(1); }
 
@@ -61,14 +66,13 @@ void xcuf_fail(struct site site, const char *format, ...) {
   while (atomic_flag_test_and_set(&failing))
     pause();
   PRINT(site, "error: ", format);
-  /* Exit handlers are skipped: they would wait for a device that has failed. The alarm ends a
-     flush that is stuck behind a PRINT statement in progress. */
+  /* The alarm ends a flush that is stuck behind a PRINT statement in progress. */
   signal(SIGALRM, give_up);
-  alarm(1);
-  if (_FortranAProgramEndStatement)
+  alarm(2);
+  /* The last exit handler runs first. The others would wait for a device that has failed. */
+  if (_FortranAProgramEndStatement && atexit(leave) == 0)
     _FortranAProgramEndStatement();
-  fflush(NULL);
-  _exit(1);
+  leave();
 }
 
 void xcuf_report(struct site site, const char *format, ...) { PRINT(site, "", format); }
