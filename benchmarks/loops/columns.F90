@@ -1,8 +1,34 @@
 ! Radiation down and up each column of an atmosphere, with `exp` and a private array.
-program columns
-  use timing
+module radiation
   implicit none
   integer, parameter :: levels = 40
+contains
+#ifdef _CUDA
+  attributes(device) &
+#endif
+  subroutine column(n, i, depth, heating)
+    !$acc routine seq
+    !$omp declare target
+    integer, value :: n, i
+    real(8) :: depth(n, levels), heating(n, levels)
+    real(8) :: passed(levels), flux
+    integer :: k
+    flux = 1
+    do k = 1, levels
+      passed(k) = exp(-0.1d0 * depth(i, k))
+      flux = flux * passed(k)
+    end do
+    do k = levels, 1, -1
+      heating(i, k) = flux * (1 - passed(k))
+      flux = flux * passed(k)
+    end do
+  end subroutine
+end module
+
+program columns
+  use radiation
+  use timing
+  implicit none
   integer :: n
   real(8), allocatable :: depth(:, :), heating(:, :)
   !@cuf attributes(managed) :: depth, heating
@@ -41,21 +67,7 @@ contains
     !$acc parallel loop default(present)
     !$cuf kernel do <<<*, *>>>
     do i = 1, n
-      block
-        real(8) :: passed(levels), flux
-        integer :: k
-        flux = 1
-        !$acc loop seq
-        do k = 1, levels
-          passed(k) = exp(-0.1d0 * depth(i, k))
-          flux = flux * passed(k)
-        end do
-        !$acc loop seq
-        do k = levels, 1, -1
-          heating(i, k) = flux * (1 - passed(k))
-          flux = flux * passed(k)
-        end do
-      end block
+      call column(n, i, depth, heating)
     end do
 #endif
   end subroutine

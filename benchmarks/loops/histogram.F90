@@ -1,5 +1,6 @@
 ! Counts values into bins with atomic updates.
 program histogram
+  !@cuf use cudadevice
   use timing
   implicit none
   integer, parameter :: bins = 4096

@@ -1,6 +1,6 @@
 """Where ops stand in relation to each other, and the order of blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from xdsl.dialects import arith
@@ -131,3 +131,9 @@ def result_like(value: SSAValue, op: Operation) -> SSAValue:
     """The result of `op` that has the same place as `value` has among its own op's."""
     assert isinstance(value, OpResult)
     return op.results[value.index]
+
+
+def has_loops(blocks: Sequence[Block]) -> bool:
+    """For blocks in reverse postorder."""
+    order = {block: n for n, block in enumerate(blocks)}
+    return any(order[s] <= order[block] for block in blocks for s in successors(block))

@@ -25,6 +25,7 @@ def build_image(module: ModuleOp, ptx: str) -> ModuleRef:
     assert for_gpu is not None
     assert for_cpu is not None
     symbols, kernels, variables = Symbols(for_cpu), kernels_of(for_gpu), variables_of(for_gpu)
+    kernels = [kernel for kernel in kernels if marks.VERSION not in kernel.attributes]
 
     def names(e: Emitter, name: str) -> list[SSAValue]:
         return [symbols.string(e, text, module) for text in (name, ptx_name(name))]
@@ -33,7 +34,7 @@ def build_image(module: ModuleOp, ptx: str) -> ModuleRef:
         name = kernels[n].sym_name.data
         numbers = (
             marks.number(kernels[n], marks.FLAGS),
-            marks.number(symbols.table[name], marks.COST),
+            marks.number(symbols.table[name], marks.GRAIN),
         )
         return [
             *names(e, name),

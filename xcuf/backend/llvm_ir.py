@@ -38,7 +38,7 @@ class ModuleWriter:
     def function_attributes(self, function: llvm.FuncOp) -> list[str]:
         words = ["nounwind", *["alwaysinline"] * (marks.INLINE in function.attributes)]
         if (processor := string_attribute(function, marks.PROCESSOR)) is not None:
-            words.append(f'"target-cpu"="{processor}"')
+            words.append(f'"target-cpu"="{processor}" "prefer-vector-width"="512"')
         return words
 
     def initial_value(self, op: llvm.GlobalOp) -> str | None:

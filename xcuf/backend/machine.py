@@ -8,9 +8,15 @@ from llvmlite import binding
 
 
 @cache
-def target_machine(triple: str, cpu: str = "", features: str = "") -> binding.TargetMachine:
+def _initialise() -> None:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
+    binding.set_option("", "-nvptx-short-ptr")  # shared and local addresses have 32 bits
+
+
+@cache
+def target_machine(triple: str, cpu: str = "", features: str = "") -> binding.TargetMachine:
+    _initialise()
     target = binding.Target.from_triple(triple)
     return target.create_target_machine(cpu, features, opt=3, reloc="pic", codemodel="small")
 

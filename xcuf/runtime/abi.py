@@ -101,7 +101,7 @@ STRUCTS: dict[str, dict[str, Field]] = {
         "result": (I64, MAX_BLOCK),
     },
     "xcuf_meeting": {"kind": I64, "position": P},
-    "xcuf_kernel_info": {"name": P, "ptx_name": P, "run_gang": P, "flags": I32, "cost": I32},
+    "xcuf_kernel_info": {"name": P, "ptx_name": P, "run_gang": P, "flags": I32, "grain": I32},
     "xcuf_variable_info": {"name": P, "ptx_name": P},
     "xcuf_image": {
         "magic": I64,
@@ -158,6 +158,7 @@ class KernelFlag(IntFlag):
     SCRATCH = auto()
     PADDED_SHARED = auto()
     PRINTS = auto()
+    COVERED_VERSION = auto()
 
 
 class Meeting(IntEnum):
@@ -190,5 +191,6 @@ THREAD_RUNS = -2
 SCRATCH_HEADER = 16
 SCRATCH_ALIGNMENT = 16
 TARGET_EXTENDED = 0x10000
+COVERED_SUFFIX = "_covered"
 DEVICE_NUMBERS = "xcuf_device_numbers"
 IMAGE_MAGIC = int.from_bytes(b"\1xcuf", "little")

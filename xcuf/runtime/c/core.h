@@ -164,8 +164,8 @@ struct kernel {
   struct module *module;
   struct xcuf_kernel_info info;
   struct {
-    void *function;
-    int max_threads;
+    void *function, *covered;
+    int max_threads, max_covered_threads;
   } gpu[MAX_GPUS];
 };
 

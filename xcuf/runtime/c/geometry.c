@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum { WARP = 32, BLOCK = 128, REDUCTION_BLOCK = 256, MAX_BLOCK = 1024, MAX_SHARED = 227 << 10 };
-enum { CPU_GANGS = 1024, CPU_GANG_COST = 1 << 15, CPU_GANGS_IF_UNKNOWN = 64 };
+enum { CPU_GANGS = 1024, CPU_GANGS_IF_UNKNOWN = 64 };
 enum { SCRATCH_BUDGET = 256 << 20, HEAP_THREADS = 1 << 14, MAX_CHOSEN_BLOCKS = 1 << 22 };
 static const int64_t MAX_GRID[3] = {INT32_MAX, 65535, 65535};
 static const int64_t MAX_BLOCK_SIDE[3] = {MAX_BLOCK, MAX_BLOCK, 64};
@@ -20,7 +20,7 @@ bool xcuf_is_valid_launch(const struct xcuf_launch *launch) {
 }
 
 static struct geometry as_asked(const struct xcuf_launch *launch) {
-  struct geometry shape;
+  struct geometry shape = {.covers = false};
   memcpy(shape.grid, launch->grid, sizeof shape.grid);
   memcpy(shape.block, launch->block, sizeof shape.block);
   return shape;
@@ -95,6 +95,11 @@ struct geometry xcuf_gpu_geometry(struct device *device, const struct kernel *ke
     shape.grid[i] = MAX(MIN(shape.grid[i] > 0 ? shape.grid[i] : MIN(wanted, room), MAX_GRID[i]), 1);
     room = MAX(room / shape.grid[i], 1);
   }
+  shape.covers = flags & XCUF_KERNEL_COVERED_VERSION && threads <= kernel->gpu[device->index].max_covered_threads;
+  for (int i = 0; i < 3; i++) {
+    int64_t reach = shape.grid[i] * shape.block[i];
+    shape.covers &= launch->trips[i] <= reach && reach <= INT32_MAX;
+  }
   return shape;
 }
 
@@ -104,9 +109,9 @@ struct geometry xcuf_cpu_geometry(const struct kernel *kernel, const struct xcuf
     return as_asked(launch);
   int64_t trips = total_trips(launch), gangs = CPU_GANGS_IF_UNKNOWN;
   if (trips >= 0)
-    gangs = MIN(trips / MAX(CPU_GANG_COST / MAX(kernel->info.cost, 1), 1), CPU_GANGS);
+    gangs = MIN(trips / MAX(kernel->info.grain, 1), CPU_GANGS);
   gangs = MIN(gangs, scratch_limit(launch) / 16);
   if (launch->grid[0] > 0)
     gangs = MIN(launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1), INT32_MAX);
-  return (struct geometry){{MAX(gangs, 1), 1, 1}, {1, 1, 1}};
+  return (struct geometry){{MAX(gangs, 1), 1, 1}, {1, 1, 1}, false};
 }

@@ -6,6 +6,7 @@
 
 struct geometry {
   int64_t grid[3], block[3];
+  bool covers; /* whether the kernel's version with a thread for each iteration can run */
 };
 
 static inline int64_t xcuf_volume(const int64_t size[3]) { return size[0] * size[1] * size[2]; }

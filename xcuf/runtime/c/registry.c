@@ -214,6 +214,16 @@ void xcuf_load_modules(struct site site, struct device *device) {
   pthread_mutex_unlock(&device->lock);
 }
 
+static void *load_function(struct site site, struct device *device, const struct kernel *kernel,
+                           const char *suffix, int *max_threads) {
+  char name[strlen(kernel->info.ptx_name) + strlen(suffix) + 1];
+  void *function;
+  strcpy(stpcpy(name, kernel->info.ptx_name), suffix);
+  CUDA(site, cuModuleGetFunction, &function, kernel->module->on[device->index].handle, name);
+  CUDA(site, cuFuncGetAttribute, max_threads, CU_FUNCTION_MAX_THREADS, function);
+  return function;
+}
+
 struct kernel *xcuf_find_kernel(struct site site, struct device *device, const void *key) {
   pthread_mutex_lock(&lock);
   struct kernel **found = tfind(&key, &kernels, compare_keys);
@@ -223,11 +233,11 @@ struct kernel *xcuf_find_kernel(struct site site, struct device *device, const v
   if (device->kind != DEVICE_GPU && !kernel->info.run_gang)
     xcuf_fail(site, "the kernel %s was registered with GPU code only", kernel->info.name);
   if (device->kind == DEVICE_GPU && !kernel->gpu[device->index].function) {
-    void **function = &kernel->gpu[device->index].function;
-    CUDA(site, cuModuleGetFunction, function, kernel->module->on[device->index].handle,
-         kernel->info.ptx_name);
-    CUDA(site, cuFuncGetAttribute, &kernel->gpu[device->index].max_threads, CU_FUNCTION_MAX_THREADS,
-         *function);
+    kernel->gpu[device->index].function =
+        load_function(site, device, kernel, "", &kernel->gpu[device->index].max_threads);
+    if (kernel->info.flags & XCUF_KERNEL_COVERED_VERSION)
+      kernel->gpu[device->index].covered = load_function(
+          site, device, kernel, XCUF_COVERED_SUFFIX, &kernel->gpu[device->index].max_covered_threads);
   }
   pthread_mutex_unlock(&lock);
   return kernel;

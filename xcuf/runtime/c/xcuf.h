@@ -122,14 +122,16 @@ enum {
   XCUF_KERNEL_SCRATCH = 0x40,  /* takes the address of its scratch memory as a last argument */
   XCUF_KERNEL_PADDED_SHARED = 0x80, /* aligns several arrays in its dynamic shared memory */
   XCUF_KERNEL_PRINTS = 0x100,
+  XCUF_KERNEL_COVERED_VERSION = 0x200, /* has a version for grids with a thread for each iteration */
 };
+#define XCUF_COVERED_SUFFIX "_covered"
 
 struct xcuf_kernel_info {
   const char *name;
   const char *ptx_name;
   void (*run_gang)(const uint64_t *arguments, const struct xcuf_gang *);
   int32_t flags;
-  int32_t cost; /* rough instructions in one iteration of the gang loop */
+  int32_t grain; /* the fewest iterations of the gang loop that are worth a gang on the CPU */
 };
 
 struct xcuf_variable_info {

@@ -25,6 +25,7 @@ from xcuf.transforms.fir_to_llvm.concurrent import ConcurrentLoopLowering
 from xcuf.transforms.fir_to_llvm.constants import GlobalLowering
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
 from xcuf.transforms.fir_to_llvm.cuda_calls import DeviceCallLowering
+from xcuf.transforms.fir_to_llvm.do_variables import DoVariableForwarding
 from xcuf.transforms.fir_to_llvm.heap import HeapLowering
 from xcuf.transforms.fir_to_llvm.output import PrintLowering, StopLowering
 from xcuf.transforms.fir_to_llvm.results import ResultCallLowering, return_through_argument
@@ -51,6 +52,7 @@ def _lower(function: Function, symbols: Symbols) -> None:
     ]
     apply_patterns(ops_inside(function), [RuntimeCallLowering(), ConcurrentLoopLowering()])
     apply_patterns(ops_inside(function), [*library.PATTERNS, HeapLowering()])
+    apply_patterns(ops_inside(function), [DoVariableForwarding()])
     flatten(function)
     apply_patterns(reversed(list(ops_inside(function))), patterns)
     # Sizes are computed with the host's helpers, which leave conversions of their own.

@@ -61,15 +61,21 @@ def call_graph(module: Operation) -> dict[llvm.FuncOp, set[llvm.FuncOp]]:
 
 
 def inline_cooperating_calls(module: Operation) -> None:
-    graph, symbols = call_graph(module), symbols_of(module)
+    graph = call_graph(module)
     direct = {function for function in graph if any(map(_cooperates, ops_inside(function)))}
     wanted = {function for function, callees in graph.items() if direct & {function, *callees}}
     for function in wanted:
         if function in graph[function]:
             name = source_name(function.sym_name.data)
             raise unsupported(function, f"recursion in '{name}', which works with other threads,")
+    inline_calls(module, wanted)
+
+
+def inline_calls(module: Operation, wanted: set[llvm.FuncOp]) -> None:
+    """Replaces every call of these functions, none of which is recursive."""
+    graph, symbols = call_graph(module), symbols_of(module)
     # A callee calls fewer functions than its caller, so this order finishes it first.
-    for function in sorted((f for f in graph if f in wanted), key=lambda f: len(graph[f])):
+    for function in sorted(graph, key=lambda f: len(graph[f])):
         calls = [
             (call, symbols.get(callee_of(call) or "")) for call in ops_in(function, llvm.CallOp)
         ]

@@ -13,6 +13,7 @@ from xcuf.dialects import fir, llvm, offload
 from xcuf.dialects.offload import LaunchKind, Level
 from xcuf.runtime.abi import SCRATCH_ALIGNMENT
 from xcuf.transforms.regions.reductions import lift_gang_reductions
+from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.rewriting import inline_region, remove_dead_code
 
@@ -49,6 +50,7 @@ class HostEvaluator:
         self.compute = compute
         self.exact = exact
         """If not, the host's copy of a mapped scalar may stand in for the device's."""
+        self.has_guessed = False
         self.e = Emitter.before(compute)
         self._done: dict[SSAValue, SSAValue | None] = {}
         stores = [a.address for a in accesses_in(compute) if a.writes and not a.reads]
@@ -97,6 +99,7 @@ class HostEvaluator:
         original = address.owner.variable
         if variable.cuda_attribute or any(_is_indirect(v) for v in derivation(original)):
             return None
+        self.has_guessed = True
         return self.e.value(fir.LoadOp(original))
 
 
@@ -117,6 +120,8 @@ def _estimate_trips(compute: offload.ComputeOp) -> list[Int]:
     if len(loops) == 1:
         if all(constant_int(size) == 0 for size in compute.shape):
             loops[0].tiled = UnitAttr()
+        if not on_host.has_guessed:
+            loops[0].attributes[marks.EXACT_TRIPS] = UnitAttr()
         inner: list[Int] = [*counts[0], 1]
         return [inner[0], inner[1], e.product(inner[2:])]
     most: Int = 1

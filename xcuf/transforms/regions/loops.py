@@ -59,11 +59,11 @@ def build_loop(
         inline_region(e, body, values)
         e.insert(offload.YieldOp())
     for value in values if forward_indices else ():
-        _forward_stores(loop, value)
+        forward_stores(loop, value)
     return loop, values
 
 
-def _forward_stores(loop: offload.LoopOp, value: SSAValue) -> None:
+def forward_stores(loop: Operation, value: SSAValue) -> None:
     """Reads of a DO variable become its value, which lets analyses see through subscripts."""
     for user in users(value):
         if isinstance(user, fir.ConvertOp) and _is_narrowing_to_variable(user, loop):
@@ -71,7 +71,7 @@ def _forward_stores(loop: offload.LoopOp, value: SSAValue) -> None:
             e = Emitter.before(user)
             narrow = e.narrow(to_i64(e, value), user.res.type)
             user.res.replace_all_uses_with(narrow)
-            _forward_stores(loop, narrow)
+            forward_stores(loop, narrow)
         if not isinstance(user, fir.StoreOp) or not _is_do_variable(user, loop):
             continue
         for load in users(user.memref):

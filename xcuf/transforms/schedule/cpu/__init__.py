@@ -4,20 +4,67 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
-from xcuf.analysis.structure import ops_inside
+from xcuf.analysis.structure import has_loops, ops_inside
+from xcuf.dialects import llvm
 from xcuf.dialects.offload import LaunchKind
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
+from xcuf.transforms.link import keep_reachable
+from xcuf.transforms.link.inline import call_graph, inline_calls
 from xcuf.transforms.schedule.common import functions_of, place_locals
 from xcuf.transforms.schedule.cpu import environment
 from xcuf.transforms.schedule.cpu.blocks import loop_over_threads
 from xcuf.transforms.schedule.cpu.constructs import lower_constructs
-from xcuf.transforms.schedule.cpu.entries import add_entry, estimate_cost
+from xcuf.transforms.schedule.cpu.entries import add_entry, estimate_grain
+from xcuf.transforms.schedule.cpu.mathematics import MathematicsLowering
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns, remove_dead_code
-from xcuf.transforms.support.symbols import CPU_MODULE, Symbols, declare_callees, find_module
+from xcuf.transforms.support.symbols import (
+    CPU_MODULE,
+    Record,
+    Symbols,
+    declare_callees,
+    find_module,
+)
+
+_MOST_INLINED_OPS = 400
+
+
+def _small_procedures(module: Operation) -> set[llvm.FuncOp]:
+    """Those with loops, which can go outside the lanes only if the schedule sees them."""
+    graph = call_graph(module)
+    sizes = {function: sum(1 for _ in ops_inside(function)) for function in graph}
+    return {
+        function
+        for function, callees in graph.items()
+        if not any(callee in graph[callee] for callee in (function, *callees))
+        and sum(sizes[f] for f in (function, *callees)) <= _MOST_INLINED_OPS
+        and any(has_loops(list(f.body.blocks)) for f in (function, *callees))
+    }
+
+
+def _finish(function: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
+    place_locals(function)
+    apply_patterns(ops_inside(function), [environment.Environment(function, gang, symbols)])
+    flatten(function)
+    remove_dead_code(function)
+
+
+def _schedule(function: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
+    apply_patterns(ops_inside(function), [MathematicsLowering()])
+    if (kind := marks.kernel_kind(function)) is None:
+        _finish(function, gang, symbols)
+        return
+    marks.set_number(function, marks.GRAIN, estimate_grain(function))
+    for lanes in lower_constructs(function, gang, symbols):
+        _finish(lanes.function, lanes.gang, symbols)
+    if kind is LaunchKind.GRID:
+        loop_over_threads(function, gang, symbols)
+    _finish(function, gang, symbols)
+    add_entry(function, symbols)
 
 
 @dataclass(frozen=True)
@@ -32,21 +79,11 @@ class ScheduleCPUPass(ModulePass):
             return
         module = Emitter.after(device).insert(device.clone())
         module.properties["sym_name"] = StringAttr(CPU_MODULE)
-        symbols, functions = Symbols(module), functions_of(module)
-        gangs = environment.pass_gang(functions)
-        for function in functions:
-            gang, kind = gangs[function], marks.kernel_kind(function)
-            if kind is not None:
-                marks.set_number(function, marks.COST, estimate_cost(function))
-                lower_constructs(function, gang)
-            if kind is LaunchKind.GRID:
-                loop_over_threads(function, gang, symbols)
-            place_locals(function)
-            apply_patterns(ops_inside(function), environment.patterns(function, gang, symbols))
-            flatten(function)
-            remove_dead_code(function)
-            if kind is not None:
-                add_entry(function, symbols)
+        inline_calls(module, _small_procedures(module))
+        keep_reachable(module)
+        symbols = Symbols(module)
+        for function, gang in environment.pass_gang(functions_of(module)).items():
+            _schedule(function, gang, symbols)
         environment.remove_variables(module)
         declare_callees(module)
         module.attributes[marks.SCHEDULED] = UnitAttr()

@@ -7,7 +7,7 @@ and a loop that is the same in every thread is cut as well, which puts it outsid
 Otherwise each thread records where it waits, and the runtime picks the segment to run next.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 
 from xdsl.dialects import scf
@@ -15,17 +15,28 @@ from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xcuf.analysis import types
-from xcuf.analysis.structure import is_pure, ops_in, ops_inside, reverse_postorder, successors
+from xcuf.analysis.structure import (
+    constant_int,
+    has_loops,
+    is_pure,
+    ops_in,
+    ops_inside,
+    reverse_postorder,
+    successors,
+)
 from xcuf.analysis.uniformity import Uniformity
 from xcuf.dialects import llvm
 from xcuf.dialects.llvm import AtomicBinOp
 from xcuf.runtime.abi import MAX_BLOCK, THREAD_DONE, THREAD_RUNS, Meeting
 from xcuf.transforms.schedule.common import fixed_size
+from xcuf.transforms.schedule.cpu.entries import usual_values
 from xcuf.transforms.schedule.cpu.environment import Environment, register_of
 from xcuf.transforms.schedule.cpu.meetings import Resumption, split_at_meetings
+from xcuf.transforms.schedule.cpu.strides import Strides
 from xcuf.transforms.schedule.cpu.variables import (
     demote,
     hoist_thread_constants,
+    interleave,
     is_variable,
     live_variables,
 )
@@ -50,8 +61,11 @@ def _differs(op: Operation) -> bool:
 
 
 class _Block:
-    def __init__(self, kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
-        self.kernel, self.symbols = kernel, symbols
+    def __init__(
+        self, kernel: llvm.FuncOp, gang: Record, symbols: Symbols, lanes: int | None
+    ) -> None:
+        self.kernel, self.symbols, self.lanes = kernel, symbols, lanes
+        self.capacity = lanes or MAX_BLOCK
         old_entry = kernel.body.blocks[0]
         self.entry = Block(arg_types=old_entry.arg_types)
         for old, new in reversed(list(zip(old_entry.args, self.entry.args, strict=True))):
@@ -67,10 +81,17 @@ class _Block:
         self.prologue_op = e.insert(scf.ExecuteRegionOp([], Region(self.prologue)))
         self.body = e.insert(scf.ExecuteRegionOp([], code))
         self.frame = Emitter.before(self.prologue_op)
-        self.sizes = [self.frame.max(gang.get(self.frame, "block", axis), 1) for axis in range(3)]
+        self.sizes: list[Int] = (
+            [self.entry.args[0], 1, 1]
+            if lanes
+            else [self.frame.max(gang.get(self.frame, "block", axis), 1) for axis in range(3)]
+        )
         self.threads = self.frame.resize(self.frame.product(self.sizes))
         self.state = Record("xcuf_block", self.frame.alloca(Record.type_of("xcuf_block")))
         self.variables: set[SSAValue] = set()
+        self.arrays: list[SSAValue] = []
+        """The other locals of a fixed size."""
+        self.owned: list[SSAValue] = []
         self.homes: dict[SSAValue, SSAValue] = {}
 
         for op in list(ops_inside(self.body)):
@@ -89,26 +110,29 @@ class _Block:
         return reverse_postorder(self.body.region.blocks[0])
 
     def _place_locals(self, is_cut: bool) -> None:
-        """A local that is no plain variable needs a copy for each thread if the kernel is cut."""
         for alloca in ops_in(self.body, llvm.AllocaOp):
-            size = fixed_size(alloca)
-            if size is not None and (is_variable(alloca) or not is_cut):
-                storage = self.frame.alloca(
-                    alloca.elem_type, size // max(types.size_of(alloca.elem_type), 1)
-                )
-                self.variables.update([storage] if is_variable(alloca) else [])
-            elif size is not None:
-                copy = types.array(-(-size // 8), i64)
-                copies = self.frame.alloca(copy, MAX_BLOCK if size <= 64 else self.threads)
-                storage = Emitter.at_end(self.prologue, alloca).element(
-                    copies, copy, self.prologue.args[3]
-                )
+            if (count := constant_int(alloca.size)) is not None:
+                storage = self.frame.alloca(alloca.elem_type, count)
+                (self.variables.add if is_variable(alloca) else self.arrays.append)(storage)
             elif is_cut:
                 storage = self._sized_local(alloca)
             else:
                 continue
             alloca.res.replace_all_uses_with(storage)
             erase(alloca)
+
+    def _copy_for_each_thread(self, array: SSAValue) -> None:
+        """Where it can be done, the lanes' copies of an element lie side by side."""
+        assert isinstance(array.owner, llvm.AllocaOp)
+        size = fixed_size(array.owner) or 0
+        copy = types.array(-(-size // 8), i64)
+        copies = self.frame.alloca(
+            copy, self.capacity if self.lanes or size <= 64 else self.threads
+        )
+        element = interleave(array, self.lanes) if self.lanes else None
+        e = Emitter.at_start(self.prologue, self.kernel)
+        array.replace_all_uses_with(e.element(copies, element or copy, self.prologue.args[3]))
+        erase(array.owner)
 
     def _sized_local(self, alloca: llvm.AllocaOp) -> SSAValue:
         """Each thread has a block of its own, which is freed when all are done."""
@@ -123,43 +147,49 @@ class _Block:
         e.store(address := self.symbols.call(e, alloca, "xcuf_calloc", size).results[0], own)
         return address
 
-    def _uniform_loops(self, facts: Uniformity) -> list[Resumption]:
-        order = {block: n for n, block in enumerate(self.blocks)}
-        headers = [s for block in order for s in successors(block) if order[s] <= order[block]]
+    def _loops_to_cut(self, facts: Uniformity, *, all_uniform: bool) -> list[Block]:
+        blocks, (x, y, z, thread) = self.blocks, self.prologue.args
+        order = {block: n for n, block in enumerate(blocks)}
+        ends = {s: order[b] for b in blocks for s in successors(b) if order[s] <= order[b]}
+        known = {x: 1, y: 0, z: 0, thread: 1, **dict.fromkeys(self.arrays, 1)}
+        usual = {self.entry.args[n]: value for n, value in usual_values(self.kernel).items()}
+        strides = Strides(known, facts.varying, self.variables, usual)
         return [
-            Resumption(header, Meeting.BARRIER, None)
-            for header in dict.fromkeys(headers)
+            header
+            for header, end in ends.items()
             if header not in facts.divergent
+            and (all_uniform or strides.favour_lanes(blocks[order[header] : end + 1]))
         ]
 
-    def build(self) -> None:
-        self.owned: list[SSAValue] = []
+    def build(self, differing: Collection[int] = ()) -> bool:
+        """Returns whether the code was cut. Loads through `differing` arguments are not uniform."""
         meetings = split_at_meetings(self.body, self.state, self.prologue.args[3])
-        order = {block: n for n, block in enumerate(self.blocks)}
-        has_loops = any(order[s] <= order[block] for block in order for s in successors(block))
-        in_registers = all(map(is_variable, ops_in(self.body, llvm.AllocaOp)))
-        may_cut = has_loops and (in_registers or bool(meetings)) and not _takes_locks(self.body)
         self._place_locals(bool(meetings))
+        may_cut = has_loops(self.blocks) and not _takes_locks(self.body)
+        may_cut = may_cut and not ops_in(self.body, llvm.AllocaOp)
         self.in_step, self.varying = True, set[SSAValue]()
         if meetings or may_cut:
             hoist_thread_constants(self.blocks, self.prologue, self.variables)
             demote(self.blocks[0], self.frame, self.variables)
-            facts = Uniformity(
-                [self.prologue, *self.blocks], self.variables, self.prologue.args, _differs
-            )
+            varying = [*self.prologue.args, *self.arrays, *(self.entry.args[n] for n in differing)]
+            facts = Uniformity([self.prologue, *self.blocks], self.variables, varying, _differs)
             self.in_step = not any(meeting.block in facts.divergent for meeting in meetings)
             self.varying = facts.varying if self.in_step else self.variables
             if self.in_step and may_cut:
                 known = {meeting.block for meeting in meetings}
-                meetings += [loop for loop in self._uniform_loops(facts) if loop.block not in known]
+                loops = self._loops_to_cut(facts, all_uniform=bool(meetings))
+                meetings += [Resumption(b, Meeting.BARRIER, None) for b in loops if b not in known]
+        for array in self.arrays if meetings else ():
+            self._copy_for_each_thread(array)
         self._join_segments(meetings)
+        return bool(meetings)
 
     def _home(self, e: Emitter, variable: SSAValue, thread: Int) -> SSAValue:
         """Where a variable waits between segments: once for the block, or once for each thread."""
         assert isinstance(variable.owner, llvm.AllocaOp)
         type, is_varying = variable.owner.elem_type, variable in self.varying
         if variable not in self.homes:
-            self.homes[variable] = self.frame.alloca(type, MAX_BLOCK if is_varying else 1)
+            self.homes[variable] = self.frame.alloca(type, self.capacity if is_varying else 1)
         return e.element(self.homes[variable], type, thread if is_varying else 0)
 
     def _join_segments(self, meetings: Sequence[Resumption]) -> None:
@@ -232,7 +262,7 @@ class _Block:
             v: e.load(_type_of(v), self._home(e, v, 0)) for v in live if v not in self.varying
         }
         with ExitStack() as stack:
-            z, y, x = stack.enter_context(e.nest(self.sizes[::-1]))
+            z, y, x = stack.enter_context(e.nest([e.resize(n, i32) for n in self.sizes[::-1]]))
             row = e.mul(e.add(e.mul(z, self.sizes[1]), y), self.sizes[0])
             thread = e.add(e.resize(row), e.resize(x))
             if resumes and not self.in_step:
@@ -305,4 +335,11 @@ def _type_of(variable: SSAValue) -> Attribute:
 
 
 def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
-    _Block(kernel, gang, symbols).build()
+    _Block(kernel, gang, symbols, None).build()
+
+
+def loop_over_lanes(
+    function: llvm.FuncOp, gang: Record, symbols: Symbols, most: int, differing: Collection[int]
+) -> bool:
+    """The same for a row of threads, whose number is the function's first argument."""
+    return _Block(function, gang, symbols, most).build(differing)

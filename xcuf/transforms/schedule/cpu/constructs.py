@@ -1,5 +1,6 @@
 """A gang is one thread, so only gang loops are shared; the rest run in order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import StringAttr, i32
@@ -12,11 +13,13 @@ from xcuf.dialects import llvm, offload
 from xcuf.dialects.offload import LaunchKind, Level, Query
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
 from xcuf.transforms.schedule.common import allocate_accumulator, combine_alone, split_index
+from xcuf.transforms.schedule.cpu.lanes import LANES, LaneFunction, vectorise
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace
-from xcuf.transforms.support.symbols import Record
+from xcuf.transforms.support.symbols import Record, Symbols
 
+_WIDEST_VECTOR = 16
 _EXTREMA = {2: "maximumnum", 3: "maximumnum", 4: "minimumnum", 5: "minimumnum"}
 """By the predicates `ogt`, `oge`, `olt` and `ole`."""
 
@@ -43,12 +46,26 @@ def _allow_reordering(value: SSAValue) -> None:
         _allow_reordering(op.results[0])
 
 
+def _has_lanes(loop: offload.LoopOp) -> bool:
+    """Whether the GPU would give the loop's iterations to different threads."""
+    inner = ops_in(loop.body, (offload.LoopOp, offload.ParallelOp))
+    is_innermost = all(isinstance(op, offload.LoopOp) and not op.levels.data for op in inner)
+    return is_innermost and (Level.VECTOR in loop.levels.data or loop.widen is not None)
+
+
 @dataclass
 class LoopLowering(RewritePattern):
     """A gang gets a run of consecutive iterations, and goes through it row by row."""
 
+    kernel: llvm.FuncOp
     gang: Record
-    has_gangs: bool
+    symbols: Symbols
+    accumulators: set[SSAValue]
+
+    def __post_init__(self) -> None:
+        self.has_gangs = marks.kernel_kind(self.kernel) is not LaunchKind.GRID
+        self.with_lanes = set(filter(_has_lanes, ops_in(self.kernel, offload.LoopOp)))
+        self.added: list[LaneFunction] = []
 
     def _is_shared(self, op: offload.LoopOp) -> bool:
         outer = [parent for parent in ancestors(op) if isinstance(parent, offload.LoopOp)]
@@ -58,32 +75,50 @@ class LoopLowering(RewritePattern):
             and not any(x.levels.data for x in outer)
         )
 
-    @op_type_rewrite_pattern
-    def match_and_rewrite(self, op: offload.LoopOp, rewriter: PatternRewriter) -> None:
-        e = Emitter.before(op)
-        if not self._is_shared(op):
-            with e.nest(op.trips) as indices:
-                inline_region(e, op.body, indices)
-            rewriter.erase(op)
-            return
+    def _share(self, e: Emitter, total: SSAValue, unit: int) -> tuple[SSAValue, SSAValue]:
+        """This gang's iterations: the first, and the one after the last."""
         gang, gangs = (e.resize(self.gang.get(e, field, 0)) for field in ("index", "grid"))
-        share, extra = e.divmod(e.product(op.trips), gangs)
+        share, extra = e.divmod(e.div(e.add(total, unit - 1), unit), gangs)
         start = e.add(e.mul(gang, share), e.min(gang, extra))
         stop = e.add(e.add(start, share), e.resize(e.compare("slt", gang, extra)))
-        *outer, width = op.trips
-        if not outer:
+        return e.mul(start, unit), e.min(e.mul(stop, unit), total)
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: offload.LoopOp, rewriter: PatternRewriter) -> None:
+        e, (*outer, width) = Emitter.before(op), op.trips
+        may_vectorise = self.has_gangs and op in self.with_lanes
+        lanes = vectorise(op, self.accumulators, self.symbols) if may_vectorise else None
+        self.added += filter(None, [lanes])
+
+        def run_row(indices: Sequence[SSAValue], start: SSAValue, stop: SSAValue) -> None:
+            if lanes is not None:
+                lanes.run(e, indices, start, stop, self.gang)
+                return
             with e.for_(start, stop) as index:
-                inline_region(e, op.body, [index])
+                inline_region(e, op.body, [*indices, index])
+
+        if not self._is_shared(op):
+            with e.nest(outer) as indices:
+                run_row(indices, e.const(0), width)
+            rewriter.erase(op)
+            return
+        start, stop = self._share(e, e.product(op.trips), 1 if lanes is None else _WIDEST_VECTOR)
+        if lanes is not None:
+            grain = max(marks.number(self.kernel, marks.GRAIN) or 0, LANES)
+            marks.set_number(self.kernel, marks.GRAIN, grain)
+        if not outer:
+            run_row([], start, stop)
         else:
             divisor = e.max(width, 1)
-            first_row, last_row = (
-                e.div(start, divisor),
-                e.div(e.add(stop, e.sub(divisor, 1)), divisor),
-            )
-            with e.for_(first_row, last_row) as row:
-                indices, base = split_index(e, row, outer), e.mul(row, width)
-                with e.for_(e.max(e.sub(start, base), 0), e.min(e.sub(stop, base), width)) as index:
-                    inline_region(e, op.body, [*indices, index])
+            with e.for_(
+                e.div(start, divisor), e.div(e.add(stop, e.sub(divisor, 1)), divisor)
+            ) as row:
+                base = e.mul(row, width)
+                run_row(
+                    split_index(e, row, outer),
+                    e.max(e.sub(start, base), 0),
+                    e.min(e.sub(stop, base), width),
+                )
         rewriter.erase(op)
 
 
@@ -115,16 +150,16 @@ class QueryLowering(RewritePattern):
         replace(rewriter, op, answer)
 
 
-def lower_constructs(kernel: llvm.FuncOp, gang: Record) -> None:
+def lower_constructs(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> list[LaneFunction]:
+    """Returns the functions that it has added."""
     for accumulator in ops_in(kernel, offload.AccumulatorOp):
         for load in users(accumulator.result):
             if isinstance(load, llvm.LoadOp):
                 _allow_reordering(load.results[0])
     for combine in ops_in(kernel, offload.CombineOp):
         combine_alone(combine)
-    for accumulator in ops_in(kernel, offload.AccumulatorOp):
-        allocate_accumulator(accumulator)
-    has_gangs = marks.kernel_kind(kernel) is not LaunchKind.GRID
-    patterns = [LoopLowering(gang, has_gangs), TeamLowering(), QueryLowering(gang)]
-    apply_patterns(reversed(list(ops_inside(kernel))), patterns)
+    accumulators = {allocate_accumulator(op).res for op in ops_in(kernel, offload.AccumulatorOp)}
+    loops = LoopLowering(kernel, gang, symbols, accumulators)
+    apply_patterns(reversed(list(ops_inside(kernel))), [loops, TeamLowering(), QueryLowering(gang)])
     flatten(kernel)
+    return loops.added

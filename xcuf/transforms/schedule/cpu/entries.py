@@ -18,6 +18,7 @@ from xcuf.transforms.support.symbols import Record, Symbols
 _PROCESSORS = {4: "x86-64-v4", 3: "x86-64-v3"} if platform.machine() == "x86_64" else {}
 _UNKNOWN_TRIPS = 256
 _CALL_COST = 50
+_GANG_COST = 1 << 15
 
 
 def entry_name(kernel: str) -> str:
@@ -34,8 +35,8 @@ def _repeats(op: Operation, loop: offload.LoopOp) -> int:
     return count
 
 
-def estimate_cost(kernel: llvm.FuncOp) -> int:
-    """The work in one iteration of the gang loop, which tells how many are worth a thread."""
+def estimate_grain(kernel: llvm.FuncOp) -> int:
+    """How many iterations of the gang loop are worth a gang, by the work in each."""
     cost = 1
     for loop in ops_in(kernel, offload.LoopOp):
         if Level.GANG not in loop.levels.data:
@@ -50,7 +51,7 @@ def estimate_cost(kernel: llvm.FuncOp) -> int:
                 op, loop
             )
         cost = max(cost, work * (_UNKNOWN_TRIPS if has_loop else 1) // 4)
-    return min(cost, 1 << 30)
+    return max(_GANG_COST // cost, 1)
 
 
 def _function(symbols: Symbols, name: str, kernel: llvm.FuncOp) -> tuple[llvm.FuncOp, Emitter]:
@@ -67,7 +68,7 @@ def _load_arguments(e: Emitter, kernel: llvm.FuncOp, slots: SSAValue) -> list[SS
     ]
 
 
-def _usual_values(kernel: llvm.FuncOp) -> dict[int, int]:
+def usual_values(kernel: llvm.FuncOp) -> dict[int, int]:
     given = (attributes.data.get(marks.USUAL) for attributes in kernel.arg_attrs or ())
     return {n: value.value.data for n, value in enumerate(given) if isa(value, IntegerAttr)}
 
@@ -94,7 +95,7 @@ def add_entry(kernel: llvm.FuncOp, symbols: Symbols) -> None:
     entry, e = _function(symbols, entry_name(kernel.sym_name.data), kernel)
     entry.linkage = llvm.LinkageAttr("external")
     slots, gang = entry.body.block.args
-    usual, contiguous = _usual_values(kernel), e.const(1, i1)
+    usual, contiguous = usual_values(kernel), e.const(1, i1)
     for n, value in usual.items():
         contiguous = e.and_(
             contiguous, e.compare("eq", e.load(i64, e.element(slots, i64, n)), value)

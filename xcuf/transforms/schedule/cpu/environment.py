@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import SymbolRefAttr, i32
+from xdsl.dialects.builtin import i32
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.analysis.structure import ops_in, users
 from xcuf.analysis.types import PTR
-from xcuf.analysis.variables import REAL_MATH
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.llvm import AtomicOrdering
 from xcuf.transforms.fir_to_llvm.cuda import DYNAMIC_SHARED, REGISTER_PREFIX, SHARED
-from xcuf.transforms.fir_to_llvm.real_math import Real
 from xcuf.transforms.schedule.common import add_parameter, entry_of
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter
@@ -119,25 +117,6 @@ class Environment(RewritePattern):
                 e, op, "xcuf_kernel_fail", self.symbols.string(e, op.message.data, op)
             )
             rewriter.erase(op)
-
-
-class LibdeviceLowering(RewritePattern):
-    """The functions that LLVM can optimise under another name. The runtime has the rest."""
-
-    @op_type_rewrite_pattern
-    def match_and_rewrite(self, op: llvm.CallOp, rewriter: PatternRewriter) -> None:
-        name = callee_of(op) or ""
-        if name in ("__nv_rsqrt", "__nv_rsqrtf"):
-            x = Real(Emitter.before(op), op.args[0])
-            replace(rewriter, op, (x.like(1) / x.apply("sqrt")).value)
-        elif (plain := name.removeprefix("__nv_fast_")) in REAL_MATH:
-            op.callee = SymbolRefAttr(plain)
-        elif name.startswith("__nv_") and "half" in name:
-            raise unsupported(op, "half precision in device code")
-
-
-def patterns(function: llvm.FuncOp, gang: Record, symbols: Symbols) -> list[RewritePattern]:
-    return [Environment(function, gang, symbols), LibdeviceLowering()]
 
 
 def remove_variables(module: Operation) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xcuf.analysis.structure import constant_int, is_pure, successors, users
+from xcuf.analysis.types import is_scalar
 from xcuf.dialects import llvm
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, move
@@ -23,6 +24,32 @@ def is_variable(alloca: llvm.AllocaOp) -> bool:
     return constant_int(alloca.size) == 1 and all(
         is_whole(u.operation, u.index) for u in alloca.res.uses
     )
+
+
+def interleave(array: SSAValue, lanes: int) -> Attribute | None:
+    """
+    Spreads a local's elements `lanes` apart, and returns their type. Does nothing unless it is
+    only subscripted, and read and written as numbers of one type.
+    """
+    addresses, accessed, steps = [array], set[Attribute](), list[llvm.GEPOp]()
+    for address in addresses:
+        for use in address.uses:
+            op = use.operation
+            if (
+                isinstance(op, llvm.GEPOp)
+                and len(op.rawConstantIndices) == len(op.ssa_indices) == 1
+            ):
+                steps.append(op)
+                addresses.append(op.result)
+            elif isinstance(op, llvm.LoadOp) or (isinstance(op, llvm.StoreOp) and use.index == 1):
+                accessed.add((op.results or op.operands)[0].type)
+            else:
+                return None
+    if len(accessed) != 1 or not is_scalar(element := accessed.pop()):
+        return None
+    for op in steps:
+        op.operands[1] = Emitter.before(op).mul(op.operands[1], lanes)
+    return element
 
 
 def hoist_thread_constants(

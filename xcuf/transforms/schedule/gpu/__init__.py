@@ -15,6 +15,7 @@ from xcuf.transforms.link.inline import call_graph
 from xcuf.transforms.schedule.common import add_flags, functions_of, kernels_of, place_locals
 from xcuf.transforms.schedule.gpu import environment, memory
 from xcuf.transforms.schedule.gpu.constructs import lower_constructs, mark_meeting_teams
+from xcuf.transforms.schedule.gpu.covered import covered_version
 from xcuf.transforms.schedule.gpu.levels import assign_levels
 from xcuf.transforms.schedule.gpu.sharing import SerialCode
 from xcuf.transforms.schedule.gpu.threads import Threads
@@ -24,11 +25,13 @@ from xcuf.transforms.support.symbols import Symbols, callee_of, declare_callees,
 
 
 def _schedule(kernel: llvm.FuncOp, symbols: Symbols, pure: set[str]) -> None:
-    threads = Threads(kernel, symbols, assign_levels(kernel))
-    add_flags(kernel, threads.flags)
-    mark_meeting_teams(kernel)
-    SerialCode(threads, pure).run_once()
-    lower_constructs(threads)
+    flags = assign_levels(kernel)
+    for version in filter(None, (kernel, covered_version(kernel, symbols))):
+        threads = Threads(version, symbols, flags)
+        add_flags(version, flags)
+        mark_meeting_teams(version)
+        SerialCode(threads, pure).run_once()
+        lower_constructs(threads)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class ScheduleGPUPass(ModulePass):
             flatten(function)
             remove_dead_code(function)
 
+        graph = call_graph(device)
         for kernel in kernels_of(device):
             code = [inner for f in (kernel, *graph[kernel]) for inner in ops_inside(f)]
             if any(callee_of(inner) == "malloc" for inner in code):

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import reduce
 
-from xdsl.dialects.builtin import UnitAttr, i32
+from xdsl.dialects.builtin import UnitAttr, i32, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
@@ -15,6 +16,7 @@ from xcuf.transforms.fir_to_llvm.cuda import register
 from xcuf.transforms.schedule.common import split_index
 from xcuf.transforms.schedule.gpu.levels import LANES, WORKER, is_active
 from xcuf.transforms.schedule.gpu.threads import Group, Threads
+from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.rewriting import apply_patterns, inline_region, replace
 
@@ -121,22 +123,33 @@ class LoopLowering(RewritePattern):
             return [([count], 0, 1) for count in trips]
         if op.tiled is None:
             return [(trips, *self._share(e, op))]
+        width = i32 if marks.COVERED in op.attributes else i64
         groups = [trips[:-2], trips[-2:-1], trips[-1:]]
         axes: list[tuple[Sequence[SSAValue], Int, Int]] = []
         for axis, group in zip((2, 1, 0), groups, strict=True):
             if group:
                 thread, threads, block, blocks = (
-                    e.resize(register(e, name, axis)) for name in ("tid", "ntid", "ctaid", "nctaid")
+                    e.resize(register(e, name, axis), width)
+                    for name in ("tid", "ntid", "ctaid", "nctaid")
                 )
-                axes.append((group, e.add(e.mul(block, threads), thread), e.mul(blocks, threads)))
+                first = e.add(e.mul(block, threads), thread)
+                axes.append((group, e.resize(first, signed=False), e.mul(blocks, threads)))
         return axes
 
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: offload.LoopOp, rewriter: PatternRewriter) -> None:
         e, indices = Emitter.before(op), list[SSAValue]()
         with ExitStack() as nest:
-            for trips, first, stride in self._axes(e, op):
-                position = nest.enter_context(e.for_(first, e.product(trips), stride))
+            axes = self._axes(e, op)
+            if is_covered := marks.COVERED in op.attributes:
+                tests = (
+                    e.compare("ult", e.resize(first, i32), e.narrow(e.product(trips), i32))
+                    for trips, first, _ in axes
+                )
+                nest.enter_context(e.if_(reduce(e.and_, tests)))
+            for trips, first, stride in axes:
+                loop = e.for_(first, e.product(trips), stride) if not is_covered else None
+                position = e.operand(first) if loop is None else nest.enter_context(loop)
                 indices += split_index(e, position, trips)
             inline_region(e, op.body, indices)
         rewriter.erase(op)

@@ -1,0 +1,70 @@
+"""Which loops are better outside the loop over lanes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Block, SSAValue
+
+from xcuf.analysis import types
+from xcuf.analysis.structure import constant_int, users
+from xcuf.dialects import llvm
+
+_WIDEST_ELEMENT = 16
+_WIDEST_RECORD = 32
+_UNROLLED_TRIPS = 8
+
+
+@dataclass
+class Strides:
+    """By how much values differ between neighbouring lanes."""
+
+    known: Mapping[SSAValue, int]
+    varying: Collection[SSAValue]
+    variables: Collection[SSAValue]
+    usual: Mapping[SSAValue, int]
+    """The arguments that are constants when arrays are contiguous."""
+
+    def _scaled(self, value: SSAValue, factor: int | None, depth: int) -> int | None:
+        stride = self.of(value, depth)
+        return 0 if stride == 0 else None if stride is None or factor is None else stride * factor
+
+    def _terms(self, value: SSAValue) -> list[tuple[SSAValue, int | None]] | None:
+        match op := value.owner:
+            case llvm.AddOp() | llvm.SubOp():
+                return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, llvm.AddOp) else -1)]
+            case llvm.MulOp():
+                pairs = (op.lhs, op.rhs), (op.rhs, op.lhs)
+                return [(a, self.usual.get(b, constant_int(b))) for a, b in pairs]
+            case llvm.SExtOp() | llvm.ZExtOp() | llvm.TruncOp():
+                return [(op.arg, 1)]
+            case llvm.GEPOp():
+                return [(op.ptr, 1), *((i, types.size_of(op.elem_type)) for i in op.ssa_indices)]
+            case llvm.LoadOp() if op.ptr in self.variables:
+                stores = [x for x in users(op.ptr) if isinstance(x, llvm.StoreOp)]
+                return [(stores[0].value, 1)] if len(stores) == 1 else None
+            case _:
+                return None
+
+    def of(self, value: SSAValue, depth: int = 24) -> int | None:
+        if value in self.known or value not in self.varying:
+            return self.known.get(value, 0)
+        if not depth or (terms := self._terms(value)) is None:
+            return None
+        strides = [self._scaled(term, factor, depth - 1) for term, factor in terms]
+        return None if None in strides else sum(filter(None, strides))
+
+    def favour_lanes(self, loop: Sequence[Block]) -> bool:
+        """Whether a loop's accesses run along the lanes, and it is too long for LLVM to unroll."""
+        end = loop[0].last_op
+        test = end.cond.owner if isinstance(end, llvm.CondBrOp) else None
+        if isinstance(test, llvm.ICmpOp) and 1 < (constant_int(test.rhs) or 0) <= _UNROLLED_TRIPS:
+            return False
+        strides = [
+            self.of(op.ptr)
+            for block in loop
+            for op in block.ops
+            if isinstance(op, llvm.LoadOp | llvm.StoreOp) and op.ptr not in self.variables
+        ]
+        along = sum(stride is not None and 0 < abs(stride) <= _WIDEST_ELEMENT for stride in strides)
+        across = sum(stride is None or abs(stride) > _WIDEST_RECORD for stride in strides)
+        return along >= 2 * across
