@@ -7,7 +7,14 @@ from xdsl.dialects import arith
 from xdsl.dialects.builtin import AnyFloat, ComplexType, IntegerType, i1
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xcuf.analysis.structure import is_pure, is_terminator, ops_inside, result_like, users
+from xcuf.analysis.structure import (
+    constant_int,
+    is_pure,
+    is_terminator,
+    ops_inside,
+    result_like,
+    users,
+)
 from xcuf.analysis.variables import Access
 from xcuf.dialects import fir
 
@@ -31,6 +38,7 @@ _BY_NAME = {
     **dict.fromkeys(("arith.muli", "arith.mulf", "fir.mulc"), Operator.MULTIPLY),
     **dict.fromkeys(("arith.maxsi", "arith.maxnumf", "arith.maximumf"), Operator.MAX),
     **dict.fromkeys(("arith.minsi", "arith.minnumf", "arith.minimumf"), Operator.MIN),
+    **dict.fromkeys(("arith.negf", "fir.negc"), Operator.MULTIPLY),
     "arith.andi": Operator.IAND,
     "arith.ori": Operator.IOR,
     "arith.xori": Operator.IEOR,
@@ -103,6 +111,8 @@ def update_step(value: SSAValue) -> tuple[SSAValue, Operator | None] | None:
         return (result, None) if _family(result.type) == _family(value.type) else None
     if op.name in _SUBTRACTIONS and op.operands[0] is value:
         return result, Operator.ADD
+    if isinstance(op, arith.SubiOp) and constant_int(op.lhs) == 0:
+        return result, Operator.MULTIPLY
     if value.type == i1 and predicate_of(op) in ("eq", "ne"):
         return result, Operator.EQV if predicate_of(op) == "eq" else Operator.NEQV
     operator = _BY_NAME.get(op.name)
@@ -141,6 +151,8 @@ def _update(load: fir.LoadOp) -> tuple[Operation, Operator] | None:
     while (step := update_step(value)) is not None:
         value = step[0]
         operators.update(filter(None, step[1:2]))
+    if not operators and _family(value.type) == "logical":
+        operators.add(Operator.AND)  # flang has folded `x = x .and. .true.`
     stores = users(value)
     if len(stores) != 1 or len(operators) != 1 or stores[0].parent is not load.parent:
         return None

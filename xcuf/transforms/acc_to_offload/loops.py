@@ -1,7 +1,7 @@
 """Turns `acc.loop`s and array syntax into `offload.loop`s that have no levels yet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from xdsl.dialects.builtin import DenseArrayBase
@@ -15,7 +15,6 @@ from xcuf.diagnostics import unsupported
 from xcuf.dialects import acc, fir, offload
 from xcuf.dialects.offload import Level
 from xcuf.transforms.acc_to_offload.clauses import applies, device_types
-from xcuf.transforms.acc_to_offload.unstructured import recover_loop
 from xcuf.transforms.acc_to_offload.values import (
     ValueClauses,
     discard,
@@ -25,6 +24,7 @@ from xcuf.transforms.acc_to_offload.values import (
 from xcuf.transforms.regions.loops import Range, build_loop
 from xcuf.transforms.regions.privates import privatize
 from xcuf.transforms.regions.reductions import reduce
+from xcuf.transforms.regions.unstructured import recover_loop
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, wrap_region
 
@@ -75,7 +75,10 @@ def _ranges(op: acc.LoopOp) -> list[Range]:
     e, given = Emitter.before(op), op.properties.get("inclusiveUpperbound")
     inclusive = given.get_values() if isinstance(given, DenseArrayBase) else [0] * len(op.step)
     bounds = zip(op.lowerbound, op.upperbound, op.step, inclusive, strict=True)
-    return [Range.between(e, *triple, inclusive=bool(closed)) for *triple, closed in bounds]
+    ranges = [Range.between(e, *triple, inclusive=bool(closed)) for *triple, closed in bounds]
+    # The bounds may be of another kind than the variable.
+    variables = op.region.blocks[0].args
+    return [replace(r, type=v.type) for r, v in zip(ranges, variables, strict=True)]
 
 
 def _keep_final_value(loop: offload.LoopOp, counted: Range, index: SSAValue) -> None:

@@ -10,10 +10,10 @@ from xdsl.utils.hints import isa
 
 from xcuf.analysis import types
 from xcuf.analysis.reductions import Operator
-from xcuf.analysis.scalars import Use, written_scalars
-from xcuf.analysis.structure import constant_int
+from xcuf.analysis.scalars import Use, is_read_after, written_scalars
+from xcuf.analysis.structure import constant_int, users
 from xcuf.analysis.variables import Variable
-from xcuf.diagnostics import CompileError
+from xcuf.diagnostics import CompileError, unsupported
 from xcuf.dialects import cuf, fir, offload
 from xcuf.dialects.offload import LaunchKind, Level
 from xcuf.runtime.abi import Device
@@ -27,7 +27,9 @@ from xcuf.transforms.regions.reductions import Reducer, reduce
 from xcuf.transforms.regions.scalars import settle_scalar
 from xcuf.transforms.regions.sinking import drop_redeclarations, sink
 from xcuf.transforms.regions.storage import to_i64
+from xcuf.transforms.regions.unstructured import CountedLoop
 from xcuf.transforms.support.emitter import Emitter, Int
+from xcuf.transforms.support.rewriting import erase, erase_if_unused
 from xcuf.transforms.support.symbols import Symbols
 
 
@@ -46,8 +48,30 @@ def _is_serial(op: cuf.KernelOp) -> bool:
     return bool(op.grid and op.block) and all(constant_int(v) == 1 for v in (*op.grid, *op.block))
 
 
-def _settle_scalars(loop: offload.LoopOp) -> None:
-    """Each thread has its own copy of a host scalar. A device scalar is used in place."""
+def _drop_repeated_loops(op: cuf.KernelOp) -> None:
+    """Where the body branches, flang writes the op's own loops into it a second time."""
+    entry = op.region.blocks[0]
+    if len(op.region.blocks) == 1:
+        return
+    for index in entry.args:
+        if (loop := CountedLoop.entered_from(entry)) is None:
+            raise unsupported(op, "a kernel loop that can be left early")
+        # The variable is set below, so its first assignment would only hide that.
+        for convert in users(index):
+            for store in users(convert.results[0]) if convert.results else ():
+                erase(store)
+            erase_if_unused(convert)
+        e = Emitter.before(loop.first)
+        entry = loop.test.then_block
+        loop.run_once(e.value(fir.ConvertOp(index, loop.first.value.type)))
+
+
+def _settle_scalars(loop: offload.LoopOp) -> set[SSAValue]:
+    """
+    Each thread has its own copy of a host scalar. A device scalar is used in place. Returns the
+    scalars that are assigned only for the host to read, such as a flag.
+    """
+    results: set[SSAValue] = set()
     for variable, usage in written_scalars(loop).items():
         if Variable(variable).cuda_attribute is not None and usage.use is not Use.REDUCTION:
             continue
@@ -57,20 +81,24 @@ def _settle_scalars(loop: offload.LoopOp) -> None:
                 loop,
                 f"'{name}' carries a value from one iteration to the next, and is no reduction",
             )
-        settle_scalar(loop, variable, usage, keep_value=False)
+        if usage.use is Use.UNREAD and is_read_after(variable, loop):
+            results.add(variable)
+        settle_scalar(loop, variable, usage, keep_value=variable in results)
+    return results
 
 
-def _settle_serial_scalars(loop: offload.LoopOp) -> None:
+def _settle_serial_scalars(loop: offload.LoopOp) -> set[SSAValue]:
     for variable, usage in written_scalars(loop).items():
         if usage.use is Use.REDUCTION and Variable(variable).cuda_attribute is None:
             settle_scalar(loop, variable, usage, keep_value=False)
+    return set()
 
 
-def _binding(capture: Capture, compute: offload.ComputeOp) -> Binding:
+def _binding(capture: Capture, compute: offload.ComputeOp, results: set[SSAValue]) -> Binding:
     variable = capture.variable
     if variable.cuda_attribute is not None:
         return Passing.AS_IS
-    if capture.reduced:
+    if capture.reduced or variable.value in results:
         return capture.implicit_copy()
     if capture.is_component and types.is_box_reference(variable.value.type):
         return Passing.AS_IS  # flang has checked that the component is device data
@@ -96,6 +124,7 @@ class KernelLoopLowering(RewritePattern):
         shape = [*_sizes(e, op.grid, depth), *_sizes(e, op.block, depth)]
         queue = stream_of(e, op.stream, self.symbols, op)
         compute = build_compute(e, LaunchKind.LOOPS, Device.CUDA, queue, None, shape)
+        _drop_repeated_loops(op)
         drop_redeclarations(op)
         levels = () if _is_serial(op) else (Level.GANG, Level.VECTOR)
         loop, _ = build_loop(Emitter.at_start(compute.body.block, op), ranges, op.region, levels)
@@ -110,7 +139,7 @@ class KernelLoopLowering(RewritePattern):
                 reduce(
                     variable, Reducer.intrinsic(Operator(operator.data.value), variable, op), loop
                 )
-        (_settle_scalars if levels else _settle_serial_scalars)(loop)
+        results = (_settle_scalars if levels else _settle_serial_scalars)(loop)
         rewriter.erase(op)
-        bind_captures(compute, [], {}, lambda capture: _binding(capture, compute))
+        bind_captures(compute, [], {}, lambda capture: _binding(capture, compute, results))
         finish_compute(compute)

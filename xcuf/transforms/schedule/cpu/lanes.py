@@ -46,8 +46,9 @@ def _updates_at_once(loop: Operation, accumulators: Collection[SSAValue]) -> boo
     for op in ops_inside(loop):
         if isinstance(op, llvm.LoadOp) and (base := base_of(op.ptr)) in accumulators:
             read_in.add((op.parent, base))
-        elif (address := written_address(op)) is not None and base_of(address) in accumulators:
-            if (op.parent, base_of(address)) not in read_in:
+        elif (address := written_address(op)) is not None:
+            base = base_of(address)
+            if base in accumulators and (op.parent, base) not in read_in:
                 return False
     return True
 
@@ -55,7 +56,7 @@ def _updates_at_once(loop: Operation, accumulators: Collection[SSAValue]) -> boo
 def _thread_privates(
     loop: offload.LoopOp, accumulators: Collection[SSAValue]
 ) -> list[llvm.AllocaOp] | None:
-    """OpenMP's private variables, of which each lane needs its own. None if some must outlive it."""
+    """OpenMP's private variables, of which each lane needs its own. None if one outlives it."""
     team = enclosing(loop, offload.ParallelOp)
     if loop.workshare is None:
         return []

@@ -1,0 +1,32 @@
+"""
+Compares random loop nests, in each model and on each device, with flang's serial code.
+`XCUF_TEST_SEEDS=FIRST:END` picks other nests, for a longer run.
+"""
+
+import os
+
+import pytest
+from harness import DEVICES, build_text, call, execute, require_flang
+from loop_nests import program
+
+FIRST, END = map(int, os.environ.get("XCUF_TEST_SEEDS", "0:40").split(":"))
+PER_PROGRAM = 20
+
+
+MODELS = {"cuf": ["-cuda", "-DCUF_LOOPS"], "acc": ["-fopenacc"], "omp": ["-fopenmp"]}
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("first", range(FIRST, END, PER_PROGRAM))
+def test_model_agrees_with_serial_code(first, model, tmp_path):
+    flags = MODELS[model]
+    text = program(range(first, min(first + PER_PROGRAM, END)))
+    executable = build_text(tmp_path, "nests.F90", text, flags)
+    built = call([require_flang(), *flags[1:], "nests.F90", "-o", "serial"], tmp_path)
+    assert built.returncode == 0, built.stderr
+    expected = call([tmp_path / "serial"], tmp_path).stdout.splitlines()
+    assert sum("nest" in line for line in expected) == min(PER_PROGRAM, END - first)
+    for device in DEVICES:
+        done = execute(executable, device)
+        assert done.returncode == 0, f"on {device}: {done.stderr}"
+        assert done.stdout.splitlines() == expected, f"on {device}"
