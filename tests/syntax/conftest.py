@@ -1,27 +1,19 @@
-import os
 import shutil
 
 import pytest
+from harness import require, require_flang
 from xdsl.context import Context
 from xdsl.universe import Universe
 
 
-def _tool(name):
-    if (path := shutil.which(name)) is not None:
-        return path
-    if os.environ.get("XCUF_TEST_REQUIRE_TOOLS"):
-        pytest.fail(f"{name} is missing, and XCUF_TEST_REQUIRE_TOOLS is set")
-    pytest.skip(f"{name} is not installed")
-
-
 @pytest.fixture(scope="session")
 def flang():
-    return _tool("flang-22")
+    return require_flang()
 
 
 @pytest.fixture(scope="session")
 def fir_opt():
-    return _tool("fir-opt-22")
+    return require(shutil.which("fir-opt-22"), "fir-opt")
 
 
 @pytest.fixture(scope="session")

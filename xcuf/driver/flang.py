@@ -91,6 +91,10 @@ class Flang:
 
     def compile_source(self, output: Path, action: str) -> None:
         self._run([*self._flags, *self._source_flags(), action, self.source, "-o", output])
+        is_free_form = self.source.suffix.lower() == ".f90" and "-ffixed-form" not in self._flags
+        if action == "-E" and "-P" in self._flags and is_free_form:
+            # flang indents for fixed form, which hides from Meson the macros that it asks about.
+            output.write_bytes(re.sub(rb"(?m)^ {6}", b"", output.read_bytes()))
 
     def compile_ir(self, fir: Path, output: Path, action: str = "-emit-obj") -> None:
         self._run([*self._flags, action, fir, "-o", output])

@@ -9,6 +9,7 @@ from xcuf.driver.errors import DriverError
 from xcuf.driver.nvfortran import translate
 from xcuf.runtime.abi import ARCHITECTURES
 
+# Meson knows which flags to pass by the words "flang LLVM compiler".
 USAGE = """\
 usage: xcuf [flags] FILES [-o PROGRAM]
        xcuf [flags] --run FILES [-- ARGUMENTS]
@@ -39,7 +40,7 @@ flags:
   --save-temps           keep every stage in the current folder
   --doctor               show the tools and devices that xcuf finds
   --version, --help
-nvfortran's usual flags are understood too. All others go to flang.
+nvfortran's usual flags are understood too. All others go to the flang LLVM compiler.
 
 environment of a compiled program:
   XCUF_DEVICE=gpu|cpu|host   where kernels run; by default the GPU if there is one, else cpu
@@ -170,6 +171,8 @@ def _read_own_flag(options: Options, word: str, rest: Iterator[str]) -> bool:
         setattr(options, _SWITCHES[word], True)
     elif word in _STOPS:
         options.emit = _STOPS[word]
+    elif name == "-Werror" and value:
+        pass  # Meson names warnings of C, which flang would refuse
     elif name == "-fopenmp":
         options.openmp = bool(_one_of(name, value, ["libomp"]))
     elif word.startswith("-o"):

@@ -77,6 +77,7 @@ def _install_front_end(flang: Path, folder: Path) -> Path:
 def fortran_modules() -> Path:
     """The folder with `cudafor.mod`, `openacc.mod`, and their code in `libxcuf_fortran.a`."""
     flang = Path(require_flang()).resolve()
+    stock = flang.parent.parent / "include" / "flang"
 
     def build(folder: Path) -> None:
         compiler = _install_front_end(flang, folder)
@@ -85,9 +86,10 @@ def fortran_modules() -> Path:
             _compile_module(compiler, source, folder, *code, "-o", f"{source.stem}.o")
         for header in FORTRAN_SOURCES.glob("*.h"):
             copy(header, folder)
+        (folder / "omp_lib.h").symlink_to(stock / "omp_lib.h")  # flang does not look there
         _archive(folder, "libxcuf_fortran.a")
 
-    return cached("modules", _key(FORTRAN_SOURCES, stamp(flang)), build)
+    return cached("modules", _key(FORTRAN_SOURCES, stamp(flang), stamp(stock)), build)
 
 
 def front_end() -> Path:

@@ -28,6 +28,9 @@ _KIND_BY_GROUP = {
 
 
 class FastLexer(MLIRLexer):
+    # Possessive, since xDSL's own pattern takes exponential time over a string with no end.
+    _unescaped_characters_regex = re.compile(r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"')
+
     def lex(self) -> MLIRToken:
         match = _TOKEN.match(self.input.content, self.pos)
         if match is None or (group := match.lastindex) is None:

@@ -1,0 +1,116 @@
+"""A mistake gives a message, a failing status, no traceback and no output."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+
+import pytest
+from harness import BIN, compile_error, xcuf
+
+REFUSED = {
+    "syntax.f90": ("x = (1 +\nend\n", "1", "Unmatched"),
+    "carried.cuf": (
+        "real, device :: a(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\na(i) = x\nx = i\nend do\nend",
+        "2",
+        "'x' carries a value",
+    ),
+    "host_array.cuf": (
+        "real :: a(9)\nreal, device :: b(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\n"
+        "b(i) = a(i)\nend do\nend",
+        "[345]",
+        "'a'",
+    ),
+    "formatted.acc.f90": (
+        "!$acc serial\nprint '(i3)', 1\n!$acc end serial\nend\n",
+        "2",
+        "other than 'print",
+    ),
+    "undefined.acc.f90": (
+        "!$acc parallel loop\ndo i = 1, 9\ncall elsewhere(i)\nend do\nend\n",
+        "3",
+        "'elsewhere'",
+    ),
+    "random.omp.f90": (
+        "!$omp target\ncall random_number(x)\n!$omp end target\nend\n",
+        "2",
+        "(?i)random",
+    ),
+    "cublas.cuf": ("use cublas\nend\n", "1", "cublas"),
+    "broken.mlir": ("func.func @main() {\n  %0 = arith.addi %a\n}\n", "[23]", "(?i)expected"),
+    "invalid.mlir": (
+        "func.func @main() -> i32 {\n  func.return\n}\n",
+        "2",
+        "function output types",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_error_names_the_line_and_shows_it(name, tmp_path):
+    text, line, cause = REFUSED[name]
+    message = compile_error(tmp_path, name, text)
+    found = re.search(rf"{name}:({line}):\d+: error: (.*)\n(.*)", message)
+    assert found, message
+    assert re.search(cause, found[2])
+    assert found[3].strip() == text.split("\n")[int(found[1]) - 1].strip()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "no input files"),
+        ("missing.f90", "no such file: 'missing.f90'"),
+        ("sum.f90 -o", "'-o' needs a value"),
+        ("sum.f90 -o sum.f90", "is also an input"),
+        ("sum.f90 -o nowhere/sum", "does not exist"),
+        ("sum.f90 --emit=cubin", "must be one of hlfir, fir, ptx, llvm"),
+        ("sum.f90 --offload-arch=gfx90a", "'gfx90a'"),
+        ("sum.f90 --no-such-flag", "--no-such-flag"),
+        ("sum.f90 -lmissing", "missing"),
+    ],
+)
+def test_command_line(arguments, cause, folder):
+    before = (folder / "sum.f90").read_text()
+    done = xcuf(folder, *arguments.split())
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+    assert [path.read_text() for path in folder.iterdir()] == [before]
+
+
+def test_failure_leaves_an_earlier_output_alone(folder):
+    (folder / "sum").write_text("earlier")
+    (folder / "bad.f90").write_text("call missing()\nend\n")
+    assert xcuf(folder, "bad.f90", "-o", "sum").returncode == 1
+    assert (folder / "sum").read_text() == "earlier"
+
+
+def test_missing_flang_is_one_line(tmp_path):
+    (tmp_path / "a.f90").write_text("end\n")
+    done = xcuf(tmp_path, "a.f90", XCUF_FLANG="-")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "apt-get install flang-22" in done.stderr
+
+
+def test_crash_of_flang_is_reported_with_its_command(folder):
+    (fake := folder / "flang").write_text("#!/bin/sh\nkill -SEGV $$\n")
+    fake.chmod(0o755)
+    done = xcuf(folder, "-c", "sum.f90", XCUF_FLANG=str(fake))
+    assert done.returncode == 1
+    assert f"flang crashed: {fake} " in done.stderr
+
+
+def test_interrupt_leaves_no_files_and_no_broken_cache(folder):
+    (temporary := folder / "tmp").mkdir()
+    environment = os.environ | {"TMPDIR": str(temporary), "XCUF_CACHE": str(folder / "cache")}
+    command = [BIN / "xcuf", "-fopenacc", "sum.f90"]
+    with subprocess.Popen(command, cwd=folder, env=environment, process_group=0) as compiler:
+        while compiler.poll() is None and not list(folder.glob("cache/modules/*/*.f90")):
+            time.sleep(0.01)
+        os.killpg(compiler.pid, signal.SIGINT)
+    assert compiler.returncode == 130
+    assert not list(temporary.iterdir())
+    assert not (folder / "a.out").exists()
+    assert [path.suffix for path in (folder / "cache" / "modules").iterdir()] in ([], [".lock"])

@@ -1,0 +1,57 @@
+"""Holds `xcuf.runtime.abi` and `xcuf.h` together, by having the C compiler check each entry."""
+
+import re
+
+from harness import call
+
+from xcuf.dialects.offload import MapFlag
+from xcuf.driver.runtime import C_SOURCES
+from xcuf.driver.tools import c_compiler
+from xcuf.runtime import abi
+
+HEADER = re.sub(r"/\*.*?\*/", "", (C_SOURCES / "xcuf.h").read_text(), flags=re.S)
+ENUMS = {
+    "DEVICE": abi.Device,
+    "KERNEL": abi.KernelFlag,
+    "MEETING": abi.Meeting,
+    "VARIABLE": abi.VariableFlag,
+}
+NUMBERS = ("MAX_BLOCK", "QUEUE_SYNC", "THREAD_DONE", "THREAD_RUNS", "SCRATCH_HEADER")
+
+
+def kind_of(declaration):
+    if "*" in declaration:
+        return abi.P
+    return {"void": None, "int32_t": abi.I32, "int64_t": abi.I64, "size_t": abi.I64}[
+        declaration.split()[0]
+    ]
+
+
+def test_functions():
+    declared = {
+        name: abi.Signature(tuple(filter(None, map(kind_of, given.split(",")))), kind_of(result))
+        for result, name, given in re.findall(r"^(\w[\w ]*[ *])(\w+)\((.*)\);", HEADER, re.M)
+    }
+    assert declared == abi.FUNCTIONS
+
+
+def facts():
+    for struct, fields in abi.STRUCTS.items():
+        offset = 0
+        for name, field in fields.items():
+            kind, count = field if isinstance(field, tuple) else (field, 1)
+            offset += -offset % kind.size
+            yield f"offsetof(struct {struct}, {name}) == {offset}"
+            offset += kind.size * count
+        yield f"sizeof(struct {struct}) == {offset + -offset % 8}"
+    for prefix, enum in ENUMS.items():
+        yield from (f"XCUF_{prefix}_{case.name} == {case.value}" for case in enum)
+    yield from (f"XCUF_MAP_{flag.name} == {1 << bit}" for bit, flag in enumerate(MapFlag))
+    yield from (f"XCUF_{name} == {getattr(abi, name)}" for name in (*NUMBERS, "TARGET_EXTENDED"))
+
+
+def test_layouts_and_numbers(tmp_path):
+    checks = "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts())
+    (tmp_path / "abi.c").write_text(f'#include "xcuf.h"\n{checks}')
+    done = call([*c_compiler(), "-fsyntax-only", "-I", C_SOURCES, "abi.c"], tmp_path)
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,102 @@
+"""A failure at run time names its cause and its line, and ends the program with a status."""
+
+import re
+
+import pytest
+from harness import DEVICES, HAS_GPU, LAUNCHER, build_text, call, execute
+
+from xcuf.driver.runtime import C_SOURCES
+from xcuf.driver.tools import c_compiler
+
+SEPARATE = [device for device in DEVICES if device != "host"]
+KERNEL = "module m\ncontains\nattributes(global) subroutine k(a)\ninteger :: a(*)\n{}\nend\nend\n"
+LAUNCH = "use m\nuse cudafor\ninteger, device :: a(64)\ncall k<<<1, {}>>>(a)\nend\n"
+FAILURES = {
+    "absent.acc.f90": (
+        "real :: a(9)\n!$acc serial present(a)\na(1) = 1\n!$acc end serial\nend\n",
+        r":2: error: .*'a.*not present",
+        SEPARATE,
+    ),
+    "partly.acc.f90": (
+        "real :: a(9)\n!$acc enter data copyin(a(1:5))\n!$acc enter data copyin(a(3:9))\nend\n",
+        r":3: error: .*'a.*partly present.*0x.*0x.*0x.*0x",
+        SEPARATE,
+    ),
+    "memory.cuf": (
+        "real, device, allocatable :: a(:)\nallocate (a(2_8**50))\nend\n",
+        r":2: error: .*out of memory",
+        DEVICES,
+    ),
+    "memory.omp.f90": (
+        "call s([1.0], 2_8**50)\nend\nsubroutine s(a, n)\ninteger(8) :: n\nreal :: a(n)\n"
+        "!$omp target enter data map(alloc: a)\nend\n",
+        r":6: error: out of memory.*4503599627370496 bytes for .*a",
+        SEPARATE,
+    ),
+    "fault.omp.f90": (
+        "real :: a(9)\ninteger(8) :: far\nfar = 2_8**45\n!$omp target\na(far) = 1\n"
+        "!$omp end target\nend\n",
+        r":4: error: .*(faulted|ILLEGAL_ADDRESS)",
+        DEVICES,
+    ),
+    "stop.cuf": (
+        KERNEL.format("if (threadIdx%x == 9) error stop 'ninth'") + LAUNCH.format(32),
+        r"(?s):5:.*ninth",
+        DEVICES,
+    ),
+    "divergent.cuf": (
+        KERNEL.format(
+            "if (threadIdx%x > 9) then\ncall syncthreads()\na(1) = 1\nelse\na(2) = 2\ncall syncthreads()\nend if"
+        )
+        + LAUNCH.format(32),
+        r"divergent.cuf:(6|10).*barrier",
+        ["cpu", "host"],
+    ),
+    "unasked.cuf": (
+        KERNEL.format("a(1) = 1") + LAUNCH.format(2048),
+        r":11: error: .*invalid configuration",
+        DEVICES,
+    ),
+}
+ANY_KERNEL = "!$acc serial\nk = 1\n!$acc end serial\nend\n"
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_failure(name, tmp_path):
+    text, message, devices = FAILURES[name]
+    program = build_text(tmp_path, name, text)
+    for device in devices:
+        done = execute(program, device)
+        assert re.search(message, done.stdout + done.stderr), f"on {device}: {done.stderr}"
+        assert done.returncode == 1, device
+
+
+def test_bad_device_name(tmp_path):
+    done = execute(build_text(tmp_path, "a.acc.f90", ANY_KERNEL), "tpu")
+    assert done.returncode == 1
+    assert "XCUF_DEVICE is 'tpu', but must be gpu, cpu or host" in done.stderr
+
+
+@pytest.mark.skipif(HAS_GPU and not LAUNCHER, reason="this machine has a GPU")
+def test_missing_gpu_is_no_fallback(tmp_path):
+    program = build_text(tmp_path, "a.acc.f90", ANY_KERNEL)
+    done = call([program], tmp_path, XCUF_DEVICE="gpu", CUDA_VISIBLE_DEVICES="")
+    assert done.returncode == 1
+    assert "XCUF_DEVICE=gpu, but there is no GPU to use" in done.stderr
+
+
+def test_driver_too_old_for_the_ptx(tmp_path):
+    """The stand-in for the driver has one device, and refuses every module."""
+    answers = {
+        "cuDeviceGetCount": "(int *count) { return *count = 1, 0; }",
+        "cuModuleLoadDataEx": "() { return 222; }",
+    }
+    table = re.findall(r'F\((cu\w+), "(\w*)"', (C_SOURCES / "driver.h").read_text())
+    functions = [f"int {n}{v}{answers.get(n, '() { return 0; }')}\n" for n, v in table]
+    (tmp_path / "driver.c").write_text("".join(functions))
+    call([*c_compiler(), "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1"], tmp_path)
+    program = build_text(tmp_path, "a.acc.f90", ANY_KERNEL)
+    done = call([program], tmp_path, XCUF_DEVICE="", LD_LIBRARY_PATH=str(tmp_path))
+    assert done.returncode == 1
+    assert "a.acc.f90:1: note: the CUDA driver is too old" in done.stderr
+    assert "a.acc.f90:1: error: cuModuleLoadDataEx failed" in done.stderr
