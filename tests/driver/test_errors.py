@@ -12,7 +12,8 @@ from harness import BIN, compile_error, xcuf
 REFUSED = {
     "syntax.f90": ("x = (1 +\nend\n", "1", "Unmatched"),
     "carried.cuf": (
-        "real, device :: a(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\na(i) = x\nx = i\nend do\nend",
+        "real, device :: a(9)\n!$cuf kernel do <<<*, *>>>\n"
+        "do i = 1, 9\na(i) = x\nx = i\nend do\nend",
         "2",
         "'x' carries a value",
     ),

@@ -46,7 +46,8 @@ FAILURES = {
     ),
     "divergent.cuf": (
         KERNEL.format(
-            "if (threadIdx%x > 9) then\ncall syncthreads()\na(1) = 1\nelse\na(2) = 2\ncall syncthreads()\nend if"
+            "if (threadIdx%x > 9) then\ncall syncthreads()\na(1) = 1\n"
+            "else\na(2) = 2\ncall syncthreads()\nend if"
         )
         + LAUNCH.format(32),
         r"divergent.cuf:(6|10).*barrier",

@@ -87,9 +87,11 @@ class AttributeParser(Parser):
         text = match[0]
         if text in self._by_text:
             self._resume_from(match.end())
-        else:
-            self._by_text[text] = self._nested(parse)
-        return self._by_text[text]
+            return self._by_text[text]
+        parsed = self._nested(parse)
+        if not self.text[match.end() : self.pos].strip():  # some attributes go on with a type
+            self._by_text[text] = parsed
+        return parsed
 
     def parse_optional_type(self) -> TypeAttribute | None:
         token = self._current_token

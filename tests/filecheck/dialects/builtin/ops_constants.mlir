@@ -23,3 +23,7 @@ func.func @scalars() {
 // CHECK-NEXT:   %quadruple = arith.constant 0.333333333333333333333333333333333317 : f128
 // CHECK-NEXT:   func.return
 // CHECK-NEXT: }
+
+// An attribute that goes on after its brackets is read in full each time.
+"test.op"() {a = #complex.number<:f32 1.0, 2.0> : complex<f32>, b = #complex.number<:f32 1.0, 2.0> : complex<f32>} : () -> ()
+// CHECK: b = #complex.number<:f32 1.000000e+00, 2.000000e+00> : complex<f32>}
