@@ -17,6 +17,24 @@ REFUSED = {
         "2",
         "'x' carries a value",
     ),
+    "triangle.cuf": (
+        "real, device :: a(9, 9)\n!$cuf kernel do(2) <<<*, *>>>\n"
+        "do j = 1, 9\ndo i = 1, j\na(i, j) = 1\nend do\nend do\nend",
+        "2",
+        "depend on 'j'",
+    ),
+    "mask.cuf": (
+        "real, device :: a(9)\n!$cuf kernel do <<<*, *>>>\n"
+        "do concurrent (i = 1:9, & ! odd: only\n  mod(i, 2) == 1)\na(i) = 1\nend do\nend",
+        "2",
+        "drops the mask",
+    ),
+    "mask.acc.f90": (
+        "real :: a(9)\n!$acc kernels\nDO CONCURRENT (i = 1:9, size(a(1:i)) > 2)\n"
+        "a(i) = 1\nend do\n!$acc end kernels\nend",
+        "3",
+        "drops the mask",
+    ),
     "host_array.cuf": (
         "real :: a(9)\nreal, device :: b(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\n"
         "b(i) = a(i)\nend do\nend",

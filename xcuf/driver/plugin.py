@@ -12,6 +12,7 @@ from xdsl.utils.target import Target
 
 from xcuf.driver.errors import DriverError
 from xcuf.driver.flang import Flang
+from xcuf.driver.masks import check_masks
 from xcuf.driver.options import Options
 from xcuf.syntax import parse
 
@@ -39,7 +40,8 @@ class FortranFrontend(Frontend):
                 Flang(options, source).emit_ir(fir, "hlfir" if self.hlfir else "fir")
             except DriverError as error:
                 raise SystemExit(str(error)) from None
-            return parse(ctx, fir.read_bytes(), input_name)
+            check_masks(module := parse(ctx, fir.read_bytes(), input_name))
+            return module
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import ArrayAttr, UnitAttr
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 from xdsl.utils.hints import isa
 
@@ -46,6 +46,24 @@ def _sizes(e: Emitter, given: Sequence[SSAValue], depth: int) -> list[Int]:
 
 def _is_serial(op: cuf.KernelOp) -> bool:
     return bool(op.grid and op.block) and all(constant_int(v) == 1 for v in (*op.grid, *op.block))
+
+
+def _reads(value: SSAValue, variable: SSAValue) -> bool:
+    sources = value.owner.operands if isinstance(value.owner, Operation) else ()
+    return value is variable or any(_reads(source, variable) for source in sources)
+
+
+def _check_rectangular(op: cuf.KernelOp) -> None:
+    """flang computes all bounds before the nest, even from the variable of an outer loop."""
+    for n, index in enumerate(op.region.blocks[0].args, start=1):
+        inner = (*op.lowerbound[n:], *op.upperbound[n:], *op.step[n:])
+        converted = [user.res for user in users(index) if isinstance(user, fir.ConvertOp)]
+        for store in (user for value in converted for user in users(value)):
+            if isinstance(store, fir.StoreOp) and any(_reads(x, store.memref) for x in inner):
+                name = Variable(store.memref).name
+                raise CompileError(
+                    op, f"the bounds of a mapped loop depend on '{name}': map fewer loops"
+                )
 
 
 def _drop_repeated_loops(op: cuf.KernelOp) -> None:
@@ -124,6 +142,7 @@ class KernelLoopLowering(RewritePattern):
         shape = [*_sizes(e, op.grid, depth), *_sizes(e, op.block, depth)]
         queue = stream_of(e, op.stream, self.symbols, op)
         compute = build_compute(e, LaunchKind.LOOPS, Device.CUDA, queue, None, shape)
+        _check_rectangular(op)
         _drop_repeated_loops(op)
         drop_redeclarations(op)
         levels = () if _is_serial(op) else (Level.GANG, Level.VECTOR)
