@@ -35,6 +35,18 @@ REFUSED = {
         "3",
         "drops the mask",
     ),
+    "loose.acc.f90": (
+        "real :: a(9, 9)\n!$acc parallel loop collapse(2)\n"
+        "do j = 1, 9\ndo i = 2, 9\na(i, j) = 1\nend do\na(1, j) = 0\nend do\nend",
+        "2",
+        "tightly nested",
+    ),
+    "component.cuf": (
+        "type pair\ninteger :: x, y\nend type\ntype(pair) :: p\n!$cuf kernel do <<<*, *>>>\n"
+        "do i = 1, 9\np%y = p%y + i\nend do\nend",
+        "5",
+        "'p' carries a value",
+    ),
     "host_array.cuf": (
         "real :: a(9)\nreal, device :: b(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\n"
         "b(i) = a(i)\nend do\nend",

@@ -10,9 +10,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.frontend import Frontend
 from xdsl.utils.target import Target
 
+from xcuf.driver.dropped import check_nothing_dropped
 from xcuf.driver.errors import DriverError
 from xcuf.driver.flang import Flang
-from xcuf.driver.masks import check_masks
 from xcuf.driver.options import Options
 from xcuf.syntax import parse
 
@@ -40,7 +40,7 @@ class FortranFrontend(Frontend):
                 Flang(options, source).emit_ir(fir, "hlfir" if self.hlfir else "fir")
             except DriverError as error:
                 raise SystemExit(str(error)) from None
-            check_masks(module := parse(ctx, fir.read_bytes(), input_name))
+            check_nothing_dropped(module := parse(ctx, fir.read_bytes(), input_name))
             return module
 
 

@@ -21,7 +21,7 @@ from xcuf.transforms.acc_to_offload.values import (
     reduction_of,
     variable_named,
 )
-from xcuf.transforms.regions.loops import Range, build_loop
+from xcuf.transforms.regions.loops import Range, build_loop, is_repeated
 from xcuf.transforms.regions.privates import privatize
 from xcuf.transforms.regions.reductions import reduce
 from xcuf.transforms.regions.unstructured import recover_loop
@@ -78,7 +78,10 @@ def _ranges(op: acc.LoopOp) -> list[Range]:
     ranges = [Range.between(e, *triple, inclusive=bool(closed)) for *triple, closed in bounds]
     # The bounds may be of another kind than the variable.
     variables = op.region.blocks[0].args
-    return [replace(r, type=v.type) for r, v in zip(ranges, variables, strict=True)]
+    return [
+        replace(r, type=v.type, trips=e.const(1) if v.index and is_repeated(v) else r.trips)
+        for r, v in zip(ranges, variables, strict=True)
+    ]
 
 
 def _keep_final_value(loop: offload.LoopOp, counted: Range, index: SSAValue) -> None:

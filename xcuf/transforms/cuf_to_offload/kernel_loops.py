@@ -1,7 +1,9 @@
 """`!$cuf kernel do`, by the rules of section 1.11 of NVIDIA's CUDA Fortran guide."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import eq
 
 from xdsl.dialects.builtin import ArrayAttr, UnitAttr
 from xdsl.ir import Operation, SSAValue
@@ -11,8 +13,8 @@ from xdsl.utils.hints import isa
 from xcuf.analysis import types
 from xcuf.analysis.reductions import Operator
 from xcuf.analysis.scalars import Use, is_read_after, written_scalars
-from xcuf.analysis.structure import constant_int, users
-from xcuf.analysis.variables import Variable
+from xcuf.analysis.structure import constant_int, is_defined_in, users
+from xcuf.analysis.variables import Access, Variable, accesses_in, component_path, derivation
 from xcuf.diagnostics import CompileError, unsupported
 from xcuf.dialects import cuf, fir, offload
 from xcuf.dialects.offload import LaunchKind, Level
@@ -22,7 +24,7 @@ from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures
 from xcuf.transforms.regions.compute import build_compute, finish_compute
 from xcuf.transforms.regions.loops import Range, build_loop
-from xcuf.transforms.regions.privates import whole_variable
+from xcuf.transforms.regions.privates import privatize, whole_variable
 from xcuf.transforms.regions.reductions import Reducer, reduce
 from xcuf.transforms.regions.scalars import settle_scalar
 from xcuf.transforms.regions.sinking import drop_redeclarations, sink
@@ -84,21 +86,47 @@ def _drop_repeated_loops(op: cuf.KernelOp) -> None:
         loop.run_once(e.value(fir.ConvertOp(index, loop.first.value.type)))
 
 
+def _carried(loop: offload.LoopOp, variable: SSAValue) -> CompileError:
+    name = Variable(variable).name
+    return CompileError(
+        loop, f"'{name}' carries a value from one iteration to the next, and is no reduction"
+    )
+
+
+def _settle_records(loop: offload.LoopOp) -> None:
+    """A host scalar of derived type is private too. Each part must be set before it is read."""
+    parts: dict[SSAValue, list[tuple[tuple[object, ...], Access]]] = defaultdict(list)
+    for access in accesses_in(loop):
+        variable, path = component_path(access.address)
+        if (
+            isinstance(types.pointee(variable.type), fir.RecordType)
+            and Variable(variable).cuda_attribute is None
+            and not is_defined_in(variable, loop)
+            and not any(types.is_box(step.type) for step in derivation(access.address))
+        ):
+            parts[variable].append((path, access))
+    for variable, accesses in parts.items():
+        stores = [path for path, a in accesses if a.writes and not isinstance(a.op, fir.CallOp)]
+        for stored in stores:
+            first = next(a for path, a in accesses if all(map(eq, path, stored)))
+            if first.reads and not isinstance(first.op, fir.CallOp):
+                raise _carried(loop, variable)
+        if any(access.writes for _, access in accesses):
+            privatize(variable, loop, copy_in=True)
+
+
 def _settle_scalars(loop: offload.LoopOp) -> set[SSAValue]:
     """
     Each thread has its own copy of a host scalar. A device scalar is used in place. Returns the
     scalars that are assigned only for the host to read, such as a flag.
     """
+    _settle_records(loop)
     results: set[SSAValue] = set()
     for variable, usage in written_scalars(loop).items():
         if Variable(variable).cuda_attribute is not None and usage.use is not Use.REDUCTION:
             continue
         if usage.use is Use.CARRIED:
-            name = Variable(variable).name
-            raise CompileError(
-                loop,
-                f"'{name}' carries a value from one iteration to the next, and is no reduction",
-            )
+            raise _carried(loop, variable)
         if usage.use is Use.UNREAD and is_read_after(variable, loop):
             results.add(variable)
         settle_scalar(loop, variable, usage, keep_value=variable in results)
@@ -123,7 +151,8 @@ def _binding(capture: Capture, compute: offload.ComputeOp, results: set[SSAValue
     is_array = isinstance(types.data_type(variable.value.type), fir.SequenceType)
     if is_array and not capture.is_component and variable.declarations:
         raise CompileError(compute, f"the host array '{variable.name}' is used in a kernel loop")
-    if capture.written and not variable.is_scalar:
+    is_record = isinstance(types.pointee(variable.value.type), fir.RecordType)
+    if capture.written and not (variable.is_scalar or is_record):
         raise CompileError(compute, f"a kernel loop assigns to the host's '{variable.name}'")
     return Passing.FIRSTPRIVATE
 

@@ -23,10 +23,10 @@ class ConvertOmpToOffloadPass(ModulePass):
         ):
             return
         # Importing the omp dialect takes long enough to spare the programs that have none of it.
-        from xcuf.transforms.omp_to_offload import constructs, data, target
+        from xcuf.transforms.omp_to_offload import constructs, data, target, values
 
         symbols = Symbols(op)
         apply_patterns(op.walk(), [target.TargetLowering(symbols), *data.patterns(symbols)])
         if (device := find_module(op)) is not None:
-            constructs.convert_constructs(device, symbols.table)
+            constructs.convert_constructs(device, values.ValueClauses(symbols.table))
         data.remove_leftovers(op)

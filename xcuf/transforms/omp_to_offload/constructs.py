@@ -149,8 +149,7 @@ def _follow_schedule(loop: offload.LoopOp, wrappers: Sequence[Wrapper]) -> None:
     synchronisation.deal_chunks(loop, sizes.get(omp.DistributeOp), sizes.get(omp.WsLoopOp))
 
 
-def convert_constructs(scope: Operation, symbols: Mapping[str, Operation]) -> None:
-    values = ValueClauses(symbols)
+def convert_constructs(scope: Operation, values: ValueClauses) -> None:
     patterns = [TeamsLowering(values), ParallelLowering(values), LoopLowering(values)]
     apply_patterns(scope.walk(), [*patterns, *synchronisation.patterns(values)])
     apply_patterns(scope.walk(), [QueryLowering()])

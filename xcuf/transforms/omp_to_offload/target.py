@@ -39,6 +39,8 @@ from xcuf.transforms.omp_to_offload.values import ValueClauses
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures, identity
 from xcuf.transforms.regions.compute import build_compute, finish_compute
+from xcuf.transforms.regions.maps import Clause
+from xcuf.transforms.regions.reductions import Section
 from xcuf.transforms.regions.sinking import drop_redeclarations
 from xcuf.transforms.regions.storage import through_temporary, to_i64
 from xcuf.transforms.support import marks
@@ -162,6 +164,14 @@ def _enter_region(op: omp.TargetOp) -> list[tuple[SSAValue, SSAValue]]:
     return list(zip(op.private_vars, arguments[len(values) :], strict=True))
 
 
+def _sections(clauses: list[Clause]) -> dict[SSAValue, Section]:
+    return {
+        clause.variable: list(zip(clause.bounds[::4], clause.bounds[1::4], strict=True))
+        for clause in clauses
+        if (clause.label or "").endswith(")")
+    }
+
+
 @dataclass
 class TargetLowering(RewritePattern):
     """flang lists every variable of the region in a map; those that it uses are bound again."""
@@ -198,7 +208,7 @@ class TargetLowering(RewritePattern):
         )
         marks.set_number(compute, marks.EXEC_MODE, mode)
         rewriter.erase(op)
-        convert_constructs(compute, self.symbols.table)
+        convert_constructs(compute, ValueClauses(self.symbols.table, _sections(explicit)))
         expand_assignments(compute)
         parallels = ops_in(compute, offload.ParallelOp)
         if len(parallels) == 1 and parallels[0].limit is compute.shape[3]:

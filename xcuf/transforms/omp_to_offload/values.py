@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xdsl.dialects.builtin import ArrayAttr, SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
@@ -11,11 +11,12 @@ from xdsl.utils.hints import isa
 from xcuf.analysis import types
 from xcuf.analysis.reductions import Operator
 from xcuf.analysis.types import PTR
+from xcuf.analysis.variables import derivation
 from xcuf.diagnostics import source_name, unsupported
 from xcuf.dialects import fir, omp
 from xcuf.transforms.omp_to_offload.data import as_type_of
 from xcuf.transforms.regions.privates import private_copy
-from xcuf.transforms.regions.reductions import Reducer, open_reduction
+from xcuf.transforms.regions.reductions import Reducer, Section, open_reduction, section_span
 from xcuf.transforms.regions.storage import through_temporary
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import evaluate
@@ -26,6 +27,8 @@ _INTRINSIC = re.compile(rf"({'|'.join(Operator)})(_reduction)?_byref")
 @dataclass
 class ValueClauses:
     symbols: Mapping[str, Operation]
+    sections: dict[SSAValue, Section] = field(default_factory=dict[SSAValue, Section])
+    """flang widens a reduction to the whole array, even if only a section of it is mapped."""
 
     def recipes(self, op: Operation, key: str) -> list[Operation]:
         names = op.properties.get(key)
@@ -82,6 +85,19 @@ class ValueClauses:
 
         return Reducer(identity, lambda e, a, b: evaluate(e, recipe.reduction_region, a, b))
 
+    def _open(
+        self, reducer: Reducer, variable: SSAValue, scope: Operation, across_gangs: bool
+    ) -> Callable[[Emitter], SSAValue]:
+        section = next((self.sections[v] for v in derivation(variable) if v in self.sections), ())
+        span = section_span(section)
+        make = open_reduction(variable, reducer, scope, span, across_gangs=across_gangs)
+
+        def stand_in(e: Emitter) -> SSAValue:
+            self.sections[made := make(e)] = section
+            return made
+
+        return stand_in
+
     def reductions(
         self,
         op: Operation,
@@ -95,7 +111,7 @@ class ValueClauses:
             raise unsupported(op, "a reduction modifier on a device")
         variables = [through_temporary(v) for v in getattr(op, "reduction_vars", ())]
         stand_ins = [
-            open_reduction(v, self._reducer(recipe, v, op), scope, across_gangs=across_gangs)
+            self._open(self._reducer(recipe, v, op), v, scope, across_gangs)
             for recipe, v in zip(self.recipes(op, "reduction_syms"), variables, strict=True)
         ]
         own = arguments[len(arguments) - len(variables) :]

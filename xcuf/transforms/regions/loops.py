@@ -63,6 +63,16 @@ def build_loop(
     return loop, values
 
 
+def is_repeated(index: SSAValue) -> bool:
+    """Under `collapse(force:)`, flang writes the inner loops into the body a second time."""
+    variables = [store.memref for store in users(index) if isinstance(store, fir.StoreOp)]
+    return any(
+        user.name == "acc.private" and str(user.properties.get("implicit")) == "true"
+        for variable in variables[:1]
+        for user in users(variable)
+    )
+
+
 def forward_stores(loop: Operation, value: SSAValue) -> None:
     """Reads of a DO variable become its value, which lets analyses see through subscripts."""
     for user in users(value):
