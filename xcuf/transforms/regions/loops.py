@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import IndexType, IntegerType, i64
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
 
 from xcuf.analysis.structure import is_inside, users
 from xcuf.analysis.variables import Variable, accesses_in, variable_of
@@ -63,11 +63,15 @@ def build_loop(
     return loop, values
 
 
-def is_repeated(index: SSAValue) -> bool:
+def is_repeated(index: BlockArgument) -> bool:
     """Under `collapse(force:)`, flang writes the inner loops into the body a second time."""
+    loop = index.block.parent_op()
+    assert loop is not None
     variables = [store.memref for store in users(index) if isinstance(store, fir.StoreOp)]
     return any(
-        user.name == "acc.private" and str(user.properties.get("implicit")) == "true"
+        user.name == "acc.private"
+        and str(user.properties.get("implicit")) == "true"
+        and is_inside(user, loop)
         for variable in variables[:1]
         for user in users(variable)
     )
