@@ -23,6 +23,7 @@ lint: .venv/ready
 	ruff check .
 	ruff format --check .
 	pyright
+	clang-format --dry-run --Werror $(shell git ls-files "*.c" "*/c/*.h" "*.cu")
 	$(CC) -std=c11 -O2 -fopenmp -Wall -Wextra -Wshadow -Werror -fPIC -shared \
 	  -o /dev/null xcuf/runtime/c/*.c
 

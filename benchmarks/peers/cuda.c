@@ -52,7 +52,8 @@ void peer_launch(const char *name, const int *threads, const int *block, int cou
     CHECK(cuModuleGetFunction(&function, module, strcpy(last_name, name)));
   void *values[count];
   for (int i = 0; i < count; i++)
-    values[i] = arguments[i].address ? (void *)&copy_of(arguments[i])->device : &arguments[i].number;
+    values[i] =
+        arguments[i].address ? (void *)&copy_of(arguments[i])->device : &arguments[i].number;
   int grid[3];
   for (int i = 0; i < 3; i++)
     grid[i] = (threads[i] + block[i] - 1) / block[i];

@@ -40,7 +40,8 @@ KERNEL stencil_3d(int n, In<double> u, Out<double> v) {
             0.1 * (u[at - 1] + u[at + 1] + u[at - n] + u[at + n] + u[at - n * n] + u[at + n * n]);
 }
 
-KERNEL spmv(int n, In<int> starts, In<int> columns, In<double> values, In<double> x, Out<double> y) {
+KERNEL spmv(int n, In<int> starts, In<int> columns, In<double> values, In<double> x,
+            Out<double> y) {
   if (int i = INDEX(x); i < n) {
     double total = 0;
     for (int k = starts[i] - 1; k < starts[i + 1] - 1; k++)

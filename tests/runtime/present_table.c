@@ -8,7 +8,8 @@ enum { THREADS = 4, CYCLES = 100000 / THREADS, OWN = 16 };
 static int shared[64];
 
 static struct xcuf_map map_of(int *data, size_t bytes, int flags) {
-  return (struct xcuf_map){.base = (char *)data, .element_bytes = bytes, .name = "x", .flags = flags};
+  return (struct xcuf_map){
+      .base = (char *)data, .element_bytes = bytes, .name = "x", .flags = flags};
 }
 
 static void *cycle(void *unused) {

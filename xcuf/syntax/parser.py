@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ class ExactParser(AttributeParser):
             self.raise_error(f"malformed IR before this point: {error!r}")
 
     def parse_optional_region(
-        self, arguments: Iterable[Parser.Argument] | None = None
+        self, arguments: Sequence[Parser.Argument] | None = None
     ) -> Region | None:
         return self._nested(partial(super().parse_optional_region, arguments))
 

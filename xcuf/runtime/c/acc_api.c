@@ -12,7 +12,8 @@ int acc_get_num_devices(int type) {
     type = acc_get_device_type();
   if (type == ACC_HOST || (type == ACC_DEFAULT && !xcuf_device_count()))
     return 1;
-  return type == ACC_DEFAULT || type == ACC_NOT_HOST || type == ACC_NVIDIA ? xcuf_device_count() : 0;
+  return type == ACC_DEFAULT || type == ACC_NOT_HOST || type == ACC_NVIDIA ? xcuf_device_count()
+                                                                           : 0;
 }
 
 int acc_get_device_num(int type) { return (int)MAX(xcuf_acc_device(HERE, type, -1), 0); }

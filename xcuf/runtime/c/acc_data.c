@@ -21,14 +21,16 @@ static void apply(directive *action, int flags, const char *name, struct xcuf_ma
 }
 
 /* The forms of a routine, as openacc_lib.h names them. */
-#define FORM(name, form, action, flags, map, ...)                                                 \
-  void name##_async_##form(__VA_ARGS__, int async) {                                              \
-    apply(action, flags, "data_arg of " #name, map, async);                                       \
-  }                                                                                               \
-  void name##_##form(__VA_ARGS__) { apply(action, flags, "data_arg of " #name, map, ACC_ASYNC_SYNC); }
-#define DATA_ROUTINE(name, action, flags)                                                         \
-  FORM(name, 0, action, flags, whole(#name, data), argument data)                                 \
-  FORM(name, 4, action, flags, counted(data, bytes), argument data, int32_t bytes)                \
+#define FORM(name, form, action, flags, map, ...)                                                  \
+  void name##_async_##form(__VA_ARGS__, int async) {                                               \
+    apply(action, flags, "data_arg of " #name, map, async);                                        \
+  }                                                                                                \
+  void name##_##form(__VA_ARGS__) {                                                                \
+    apply(action, flags, "data_arg of " #name, map, ACC_ASYNC_SYNC);                               \
+  }
+#define DATA_ROUTINE(name, action, flags)                                                          \
+  FORM(name, 0, action, flags, whole(#name, data), argument data)                                  \
+  FORM(name, 4, action, flags, counted(data, bytes), argument data, int32_t bytes)                 \
   FORM(name, 8, action, flags, counted(data, bytes), argument data, int64_t bytes)
 
 DATA_ROUTINE(acc_copyin, xcuf_data_enter, XCUF_MAP_TO)
@@ -41,7 +43,8 @@ DATA_ROUTINE(acc_update_device, xcuf_data_update, XCUF_MAP_TO | XCUF_MAP_PRESENT
 DATA_ROUTINE(acc_update_self, xcuf_data_update, XCUF_MAP_FROM | XCUF_MAP_PRESENT)
 
 static int is_present(const char *start, int64_t bytes) {
-  return xcuf_device_address(xcuf_device(HERE, XCUF_DEVICE_DEFAULT), start, (size_t)MAX(bytes, 0)) != NULL;
+  return xcuf_device_address(xcuf_device(HERE, XCUF_DEVICE_DEFAULT), start,
+                             (size_t)MAX(bytes, 0)) != NULL;
 }
 
 int acc_is_present_0(argument data) {

@@ -9,7 +9,8 @@ enum { INITIAL_ASYNC = 0 };
 static _Thread_local int64_t default_async = INITIAL_ASYNC;
 static int64_t initial_type = ACC_NOT_HOST, initial_number;
 
-/* Whatever xcuf runs kernels on stands for "nvidia", so that programs which name it run anywhere. */
+/* Whatever xcuf runs kernels on stands for "nvidia", so that programs which name it run anywhere.
+ */
 int64_t xcuf_acc_device(struct site site, int64_t type, int64_t number) {
   bool current = type == ACC_NONE || type == ACC_CURRENT;
   if (type == ACC_DEFAULT)
@@ -43,7 +44,8 @@ __attribute__((constructor)) static void read_environment(void) {
   if (!strcasecmp(word, "host") || !strcasecmp(word, "multicore")) {
     initial_type = ACC_HOST;
     xcuf_select_device(site, XCUF_DEVICE_HOST);
-  } else if (strcasecmp(word, "nvidia") && strcasecmp(word, "not_host") && strcasecmp(word, "default")) {
+  } else if (strcasecmp(word, "nvidia") && strcasecmp(word, "not_host") &&
+             strcasecmp(word, "default")) {
     xcuf_fail(site, "'%s' is not one of nvidia, not_host, host, multicore and default", word);
   }
 }
@@ -69,7 +71,8 @@ void __tgt_acc_init(const struct xcuf_ident *ident, int64_t flags, int64_t type,
   xcuf_device(site, xcuf_acc_device(site, type, number));
 }
 
-void __tgt_acc_shutdown(const struct xcuf_ident *ident, int64_t flags, int64_t type, int64_t number) {
+void __tgt_acc_shutdown(const struct xcuf_ident *ident, int64_t flags, int64_t type,
+                        int64_t number) {
   (void)flags;
   struct site site = xcuf_site(ident);
   struct device *device = xcuf_device(site, xcuf_acc_device(site, type, number));

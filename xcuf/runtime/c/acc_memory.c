@@ -46,12 +46,12 @@ static void copy(struct site site, struct device *device, void *to, const void *
 }
 
 /* The driver tells host addresses from device addresses by itself. */
-#define COPY_ROUTINE(name)                                                                        \
-  void name##_async(void *to, const void *from, size_t bytes, int async) {                        \
-    copy(HERE, CURRENT, to, from, bytes, async);                                                  \
-  }                                                                                               \
-  void name(void *to, const void *from, size_t bytes) {                                           \
-    copy(HERE, CURRENT, to, from, bytes, ACC_ASYNC_SYNC);                                         \
+#define COPY_ROUTINE(name)                                                                         \
+  void name##_async(void *to, const void *from, size_t bytes, int async) {                         \
+    copy(HERE, CURRENT, to, from, bytes, async);                                                   \
+  }                                                                                                \
+  void name(void *to, const void *from, size_t bytes) {                                            \
+    copy(HERE, CURRENT, to, from, bytes, ACC_ASYNC_SYNC);                                          \
   }
 
 COPY_ROUTINE(acc_memcpy_to_device)
@@ -64,7 +64,8 @@ void acc_memcpy_d2d_async(const struct xcuf_descriptor *to, const struct xcuf_de
   char *between = xcuf_calloc(bytes);
   struct device *device = xcuf_device(HERE, xcuf_acc_device(HERE, ACC_CURRENT, from_number));
   xcuf_wait(HERE, device, xcuf_acc_queue_on(HERE, device, async));
-  copy(HERE, device, between, xcuf_device_address(device, from->base, bytes), bytes, ACC_ASYNC_SYNC);
+  copy(HERE, device, between, xcuf_device_address(device, from->base, bytes), bytes,
+       ACC_ASYNC_SYNC);
   device = xcuf_device(HERE, xcuf_acc_device(HERE, ACC_CURRENT, to_number));
   copy(HERE, device, xcuf_device_address(device, to->base, bytes), between, bytes, ACC_ASYNC_SYNC);
   free(between);

@@ -52,9 +52,13 @@ void acc_wait_all_device_async(int async, int number) {
 
 int acc_async_test(int waited) { return acc_async_test_device(waited, CURRENT); }
 int acc_async_test_all(void) { return acc_async_test_all_device(CURRENT); }
-int acc_wait_any(int count, const int *waited) { return acc_wait_any_device(count, waited, CURRENT); }
+int acc_wait_any(int count, const int *waited) {
+  return acc_wait_any_device(count, waited, CURRENT);
+}
 void acc_wait_async(int waited, int async) { acc_wait_device_async(waited, async, CURRENT); }
-void acc_wait_device(int waited, int number) { acc_wait_device_async(waited, ACC_ASYNC_SYNC, number); }
+void acc_wait_device(int waited, int number) {
+  acc_wait_device_async(waited, ACC_ASYNC_SYNC, number);
+}
 void acc_wait(int waited) { acc_wait_device(waited, CURRENT); }
 void acc_wait_all_async(int async) { acc_wait_all_device_async(async, CURRENT); }
 void acc_wait_all_device(int number) { acc_wait_all_device_async(ACC_ASYNC_SYNC, number); }

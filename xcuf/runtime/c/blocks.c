@@ -3,7 +3,8 @@
 
 enum { WARP = 32 };
 
-static int64_t shuffle(const struct xcuf_block *block, int kind, int first, int lane, uint32_t there) {
+static int64_t shuffle(const struct xcuf_block *block, int kind, int first, int lane,
+                       uint32_t there) {
   int t = first + lane, b = (int)(block->lane[t] & 31);
   int segment = (int)(block->bounds[t] >> 8 & 31), clamp = (int)(block->bounds[t] & 31);
   int lowest = lane & segment, limit = lowest | (clamp & ~segment);
@@ -15,7 +16,8 @@ static int64_t shuffle(const struct xcuf_block *block, int kind, int first, int 
   return block->value[valid && there >> source & 1 ? first + source : t];
 }
 
-static uint32_t lanes_with(const struct xcuf_block *block, int first, uint32_t among, int64_t value) {
+static uint32_t lanes_with(const struct xcuf_block *block, int first, uint32_t among,
+                           int64_t value) {
   uint32_t found = 0;
   for (int lane = 0; lane < WARP; lane++)
     found |= (uint32_t)(among >> lane & 1 && block->value[first + lane] == value) << lane;
@@ -72,7 +74,8 @@ static uint32_t lanes_at(const struct xcuf_block *block, int first, int at) {
   return found;
 }
 
-/* Lets through the lanes at a warp meeting that lack no partner; with `force`, all that are there. */
+/* Lets through the lanes at a warp meeting that lack no partner; with `force`, all that are there.
+ */
 static bool hold_in_warps(struct xcuf_block *block, int number, int kind, bool force) {
   bool held = false;
   for (int first = 0; first < block->threads; first += WARP) {
@@ -93,7 +96,8 @@ static bool hold_in_warps(struct xcuf_block *block, int number, int kind, bool f
 }
 
 /* The first warp meeting after `after` that a thread waits at, or XCUF_THREAD_DONE. */
-static int next_in_warps(const struct xcuf_block *block, const struct xcuf_meeting *meetings, int after) {
+static int next_in_warps(const struct xcuf_block *block, const struct xcuf_meeting *meetings,
+                         int after) {
   int found = XCUF_THREAD_DONE;
   for (int t = 0; t < block->threads; t++) {
     int at = block->at[t];

@@ -57,7 +57,8 @@ static void write_bytes(char *to, const char *from, int value, size_t bytes) {
   }
 #pragma omp parallel
   {
-    size_t share = bytes / (size_t)omp_get_num_threads() + 1, start = share * (size_t)omp_get_thread_num();
+    size_t share = bytes / (size_t)omp_get_num_threads() + 1,
+           start = share * (size_t)omp_get_thread_num();
     size_t length = MIN(share, bytes - start);
     from ? memcpy(to + start, from + start, length) : memset(to + start, value, length);
   }
@@ -95,7 +96,9 @@ static void simplify(struct view *a, struct view *b) {
   a->rank = rank;
 }
 
-static bool is_pitch(int64_t stride, int64_t width) { return stride >= width && stride <= INT32_MAX; }
+static bool is_pitch(int64_t stride, int64_t width) {
+  return stride >= width && stride <= INT32_MAX;
+}
 
 static void copy_dimension(struct site site, struct device *device, const struct view *to,
                            const struct view *from, char *target, const char *source, int dimension,

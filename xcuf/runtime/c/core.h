@@ -69,7 +69,8 @@ void xcuf_select_device(struct site, int64_t number);
 /* The number of the default device, and whether the host has been selected in its place. */
 int xcuf_selected_number(void);
 bool xcuf_host_selected(void);
-/* Raises a limit of the current GPU context, unless it is already as high or can no longer change. */
+/* Raises a limit of the current GPU context, unless it is already as high or can no longer change.
+ */
 void xcuf_raise_limit(int limit, size_t bytes);
 
 /* profile.c */
@@ -83,7 +84,8 @@ struct activity {
 };
 
 /* While a profile is being taken, these two wait for the device. */
-struct activity xcuf_begin(struct site, struct device *, const char *verb, const char *name, int64_t bytes);
+struct activity xcuf_begin(struct site, struct device *, const char *verb, const char *name,
+                           int64_t bytes);
 void xcuf_end(const struct activity *);
 bool xcuf_traces_launches(void);
 

@@ -7,7 +7,9 @@
 /* An argument that may have any type, kind or rank. An absent one is null. */
 typedef const struct xcuf_descriptor *argument;
 
-static inline struct device *cuda_device(struct site site) { return xcuf_device(site, XCUF_DEVICE_CUDA); }
+static inline struct device *cuda_device(struct site site) {
+  return xcuf_device(site, XCUF_DEVICE_CUDA);
+}
 
 /* Makes a GPU current, or says that the device is none. */
 #define ON_GPU (cuda_device(HERE)->kind == DEVICE_GPU)

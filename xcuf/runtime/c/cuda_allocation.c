@@ -29,18 +29,21 @@ static int allocate_array(void *target, argument count, enum memory_kind kind) {
   return allocate(target, integer_of(count), array->element_bytes, kind);
 }
 
-/* The specific procedures for one type. A descriptor starts with its address, as a c_devptr does. */
-#define ALLOCATION(type, how)                                                                     \
-  int xcuf_malloc_##type(void *target, argument count) { return how(target, count, MEMORY_DEVICE); } \
-  int xcuf_malloc_managed_##type(void *target, argument count, int flags) {                       \
-    return (void)flags, how(target, count, MEMORY_MANAGED);                                       \
-  }                                                                                               \
-  int xcuf_malloc_async_##type(void *target, argument count, argument stream) {                   \
-    return (void)stream, how(target, count, MEMORY_DEVICE);                                       \
-  }                                                                                               \
-  int xcuf_release_##type(void **target) { return release(target, MEMORY_DEVICE); }               \
-  int xcuf_release_async_##type(void **target, argument stream) {                                 \
-    return (void)stream, release(target, MEMORY_DEVICE);                                          \
+/* The specific procedures for one type. A descriptor starts with its address, as a c_devptr does.
+ */
+#define ALLOCATION(type, how)                                                                      \
+  int xcuf_malloc_##type(void *target, argument count) {                                           \
+    return how(target, count, MEMORY_DEVICE);                                                      \
+  }                                                                                                \
+  int xcuf_malloc_managed_##type(void *target, argument count, int flags) {                        \
+    return (void)flags, how(target, count, MEMORY_MANAGED);                                        \
+  }                                                                                                \
+  int xcuf_malloc_async_##type(void *target, argument count, argument stream) {                    \
+    return (void)stream, how(target, count, MEMORY_DEVICE);                                        \
+  }                                                                                                \
+  int xcuf_release_##type(void **target) { return release(target, MEMORY_DEVICE); }                \
+  int xcuf_release_async_##type(void **target, argument stream) {                                  \
+    return (void)stream, release(target, MEMORY_DEVICE);                                           \
   }
 
 ALLOCATION(pointer, allocate_pointer)
@@ -54,7 +57,9 @@ ALLOCATION(r8, allocate_array)
 ALLOCATION(c4, allocate_array)
 ALLOCATION(c8, allocate_array)
 
-int xcuf_cudaMallocHost(void **address, argument bytes) { return allocate_pointer(address, bytes, MEMORY_PINNED); }
+int xcuf_cudaMallocHost(void **address, argument bytes) {
+  return allocate_pointer(address, bytes, MEMORY_PINNED);
+}
 int xcuf_cudaFreeHost(void **address) { return release(address, MEMORY_PINNED); }
 
 /* With unified addressing, all pinned memory is portable and mapped. */

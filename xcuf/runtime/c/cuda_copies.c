@@ -1,9 +1,13 @@
-/* The routines of `cudafor` that copy and fill. The driver tells the direction from the addresses. */
+/* The routines of `cudafor` that copy and fill. The driver tells the direction from the addresses.
+ */
 #include "cuda.h"
+#include <string.h>
 
 /* flang's descriptions of the two types. A program has those that it uses. */
-extern const char c_ptr_type[] __asm__("_QM__fortran_builtinsEXdtX__builtin_c_ptr") __attribute__((weak));
-extern const char c_devptr_type[] __asm__("_QM__fortran_builtinsEXdtX__builtin_c_devptr") __attribute__((weak));
+extern const char c_ptr_type[] __asm__("_QM__fortran_builtinsEXdtX__builtin_c_ptr")
+    __attribute__((weak));
+extern const char c_devptr_type[] __asm__("_QM__fortran_builtinsEXdtX__builtin_c_devptr")
+    __attribute__((weak));
 
 /* Where a run of data starts, and the bytes in each unit that the program counts it in. */
 struct run {
@@ -12,12 +16,15 @@ struct run {
 };
 
 static bool is_c_pointer(argument data) {
-  const char *type = data->extra & 1 ? *(const char *const *)&data->dim[data->rank] : NULL;
+  const char *type = NULL;
+  if (data->extra & 1)
+    memcpy(&type, &data->dim[data->rank], sizeof type);
   return type && !data->rank && (type == c_ptr_type || type == c_devptr_type);
 }
 
 static struct run run_of(argument data) {
-  return is_c_pointer(data) ? (struct run){*(char **)data->base, 1} : (struct run){data->base, data->element_bytes};
+  return is_c_pointer(data) ? (struct run){*(char **)data->base, 1}
+                            : (struct run){data->base, data->element_bytes};
 }
 
 static struct run contiguous_run(struct site site, argument data) {
@@ -31,7 +38,9 @@ static struct run contiguous_run(struct site site, argument data) {
 /* Next to a C pointer, an array still gives the unit. */
 static int64_t unit_of(struct run a, struct run b) { return MAX(a.unit, b.unit); }
 
-static int64_t queue_of(argument stream) { return stream ? integer_of(stream) : xcuf_cuf_default_stream(); }
+static int64_t queue_of(argument stream) {
+  return stream ? integer_of(stream) : xcuf_cuf_default_stream();
+}
 
 /* A stream may stand in the place of the direction, and shows by its kind. */
 static int64_t queue_after_direction(argument direction, argument stream) {
@@ -39,7 +48,8 @@ static int64_t queue_after_direction(argument direction, argument stream) {
 }
 
 static int finish(struct device *device, int64_t queue) {
-  return queue == XCUF_QUEUE_SYNC ? xcuf_set_last_error(xcuf_try_wait(device, queue)) : CUDA_SUCCESS;
+  return queue == XCUF_QUEUE_SYNC ? xcuf_set_last_error(xcuf_try_wait(device, queue))
+                                  : CUDA_SUCCESS;
 }
 
 static int copy_rows(struct site site, struct run to, int64_t to_pitch, struct run from,
@@ -51,7 +61,8 @@ static int copy_rows(struct site site, struct run to, int64_t to_pitch, struct r
     return xcuf_set_last_error(CUDA_INVALID_PITCH);
   struct device *device = cuda_device(site);
   struct activity activity = xcuf_begin(site, device, "copy", site.text, width * height * unit);
-  xcuf_copy_view(site, device, (struct view){to.start, width * unit, 1, {height}, {to_pitch * unit}},
+  xcuf_copy_view(site, device,
+                 (struct view){to.start, width * unit, 1, {height}, {to_pitch * unit}},
                  (struct view){from.start, width * unit, 1, {height}, {from_pitch * unit}}, queue);
   xcuf_end(&activity);
   return finish(device, queue);
@@ -59,7 +70,8 @@ static int copy_rows(struct site site, struct run to, int64_t to_pitch, struct r
 
 static int copy(struct site site, argument to, argument from, argument count, int64_t queue) {
   int64_t width = integer_of(count);
-  return copy_rows(site, contiguous_run(site, to), width, contiguous_run(site, from), width, width, 1, queue);
+  return copy_rows(site, contiguous_run(site, to), width, contiguous_run(site, from), width, width,
+                   1, queue);
 }
 
 int xcuf_cudaMemcpy(argument to, argument from, argument count, argument direction) {
@@ -67,7 +79,8 @@ int xcuf_cudaMemcpy(argument to, argument from, argument count, argument directi
   return copy(CALLED("cudaMemcpy"), to, from, count, XCUF_QUEUE_SYNC);
 }
 
-int xcuf_cudaMemcpyAsync(argument to, argument from, argument count, argument direction, argument stream) {
+int xcuf_cudaMemcpyAsync(argument to, argument from, argument count, argument direction,
+                         argument stream) {
   return copy(CALLED("cudaMemcpyAsync"), to, from, count, queue_after_direction(direction, stream));
 }
 
@@ -93,7 +106,8 @@ int xcuf_cudaMemcpyPeerAsync(argument to, int to_device, argument from, int from
 }
 
 /* This copy comes after all earlier work on both devices. */
-int xcuf_cudaMemcpyPeer(argument to, int to_device, argument from, int from_device, argument count) {
+int xcuf_cudaMemcpyPeer(argument to, int to_device, argument from, int from_device,
+                        argument count) {
   struct site site = CALLED("cudaMemcpyPeer");
   if (!is_device_number(to_device) || !is_device_number(from_device))
     return xcuf_set_last_error(CUDA_INVALID_DEVICE);
@@ -121,7 +135,9 @@ int xcuf_cudaMemsetAsync(argument data, argument value, argument count, argument
   return fill(CALLED("cudaMemsetAsync"), data, value, count, queue_of(stream));
 }
 
-static size_t bytes_of(argument data, argument count) { return (size_t)(run_of(data).unit * integer_of(count)); }
+static size_t bytes_of(argument data, argument count) {
+  return (size_t)(run_of(data).unit * integer_of(count));
+}
 
 int xcuf_cudaMemPrefetchAsync(argument data, argument count, int device, argument stream) {
   return TRY_ON_GPU(cuMemPrefetchAsync, run_of(data).start, bytes_of(data, count), device,
@@ -136,4 +152,6 @@ int xcuf_cudaHostRegister(argument data, argument count, int flags) {
   return TRY_ON_GPU(cuMemHostRegister, run_of(data).start, bytes_of(data, count), (unsigned)flags);
 }
 
-int xcuf_cudaHostUnregister(argument data) { return TRY_ON_GPU(cuMemHostUnregister, run_of(data).start); }
+int xcuf_cudaHostUnregister(argument data) {
+  return TRY_ON_GPU(cuMemHostUnregister, run_of(data).start);
+}

@@ -7,13 +7,13 @@
 /* The CPU devices describe themselves as the oldest GPU that xcuf compiles for. The index is a
    cudaDevAttr; what has no meaning for them, such as a bus width, is 0. */
 static const int CPU_ATTRIBUTES[] = {
-    [1] = 1024,       [2] = 1024,     [3] = 1024,     [4] = 64,       /* block */
-    [5] = INT32_MAX,  [6] = 65535,    [7] = 65535,                    /* grid */
-    [8] = 48 << 10,   [81] = 96 << 10, [97] = 96 << 10,               /* shared memory */
-    [9] = 64 << 10,   [10] = 32,      [11] = INT32_MAX, [14] = 512,   /* constants, warp, pitch */
-    [12] = 64 << 10,  [82] = 64 << 10, [39] = 2048,   [106] = 32,     /* residency */
-    [19] = 1,         [41] = 1,       [83] = 1,       [89] = 1,       /* ways to address memory */
-    [75] = 7,         [87] = 2,                                       /* capability, double ratio */
+    [1] = 1024,      [2] = 1024,      [3] = 1024,       [4] = 64,   /* block */
+    [5] = INT32_MAX, [6] = 65535,     [7] = 65535,                  /* grid */
+    [8] = 48 << 10,  [81] = 96 << 10, [97] = 96 << 10,              /* shared memory */
+    [9] = 64 << 10,  [10] = 32,       [11] = INT32_MAX, [14] = 512, /* constants, warp, pitch */
+    [12] = 64 << 10, [82] = 64 << 10, [39] = 2048,      [106] = 32, /* residency */
+    [19] = 1,        [41] = 1,        [83] = 1,         [89] = 1,   /* ways to address memory */
+    [75] = 7,        [87] = 2,                                      /* capability, double ratio */
 };
 enum { CPU_ATTRIBUTE_COUNT = sizeof CPU_ATTRIBUTES / sizeof *CPU_ATTRIBUTES };
 enum { OLDEST_VERSION = 11000 }; /* of CUDA, that takes our PTX */
@@ -36,7 +36,9 @@ int xcuf_cudaSetDevice(int number) {
   return CUDA_SUCCESS;
 }
 
-int xcuf_cudaDeviceSynchronize(void) { return xcuf_set_last_error(xcuf_try_wait_all(cuda_device(HERE))); }
+int xcuf_cudaDeviceSynchronize(void) {
+  return xcuf_set_last_error(xcuf_try_wait_all(cuda_device(HERE)));
+}
 int xcuf_cudaThreadSynchronize(void) { return xcuf_cudaDeviceSynchronize(); }
 
 /* The context lives on, since module variables and OpenACC's data are in it too. */
@@ -93,7 +95,8 @@ int xcuf_cudaDeviceSetLimit(int limit, argument value) {
 }
 
 int xcuf_cudaSetDeviceFlags(int flags) {
-  return TRY_ON_GPU(cuDevicePrimaryCtxSetFlags, cuda_device(HERE)->handle, (unsigned)flags & CU_SCHEDULE_MASK);
+  return TRY_ON_GPU(cuDevicePrimaryCtxSetFlags, cuda_device(HERE)->handle,
+                    (unsigned)flags & CU_SCHEDULE_MASK);
 }
 
 int xcuf_cudaDeviceSetCacheConfig(int choice) { return TRY_ON_GPU(cuCtxSetCacheConfig, choice); }
@@ -126,7 +129,8 @@ static int set_peer_access(int peer, bool enable) {
   if (status != CUDA_SUCCESS || !can)
     return xcuf_set_last_error(CUDA_INVALID_DEVICE);
   void *context = xcuf_device(HERE, peer)->context;
-  return enable ? TRY_ON_GPU(cuCtxEnablePeerAccess, context, 0) : TRY_ON_GPU(cuCtxDisablePeerAccess, context);
+  return enable ? TRY_ON_GPU(cuCtxEnablePeerAccess, context, 0)
+                : TRY_ON_GPU(cuCtxDisablePeerAccess, context);
 }
 
 int xcuf_cudaDeviceEnablePeerAccess(int peer, int flags) {

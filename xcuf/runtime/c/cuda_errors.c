@@ -21,7 +21,8 @@ static const struct known_error {
     {CUDA_INVALID_CONFIGURATION, "cudaErrorInvalidConfiguration", "invalid configuration argument"},
     {CUDA_INVALID_PITCH, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
     {CUDA_INVALID_DEVICE, "cudaErrorInvalidDevice", "invalid device ordinal"},
-    {CUDA_UNSUPPORTED_LIMIT, "cudaErrorUnsupportedLimit", "limit is not supported on this architecture"},
+    {CUDA_UNSUPPORTED_LIMIT, "cudaErrorUnsupportedLimit",
+     "limit is not supported on this architecture"},
     {CUDA_INVALID_HANDLE, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
     {CUDA_NOT_READY, "cudaErrorNotReady", "device not ready"},
 };

@@ -20,7 +20,9 @@ int xcuf_cudaStreamCreateWithFlags(void **stream, int flags) {
 }
 
 int xcuf_cudaStreamCreate(void **stream) { return xcuf_cudaStreamCreateWithFlags(stream, 0); }
-int xcuf_cudaStreamSynchronize(argument stream) { return TRY_ON_GPU(cuStreamSynchronize, stream_of(stream)); }
+int xcuf_cudaStreamSynchronize(argument stream) {
+  return TRY_ON_GPU(cuStreamSynchronize, stream_of(stream));
+}
 int xcuf_cudaStreamQuery(argument stream) { return TRY_ON_GPU(cuStreamQuery, stream_of(stream)); }
 
 int xcuf_cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
@@ -113,7 +115,9 @@ struct cpu_event {
   int64_t recorded; /* in nanoseconds, or 0 */
 };
 
-static int check_event(void **event) { return xcuf_set_last_error(*event ? CUDA_SUCCESS : CUDA_INVALID_HANDLE); }
+static int check_event(void **event) {
+  return xcuf_set_last_error(*event ? CUDA_SUCCESS : CUDA_INVALID_HANDLE);
+}
 
 int xcuf_cudaEventCreateWithFlags(void **event, int flags) {
   if (ON_GPU)
@@ -124,8 +128,12 @@ int xcuf_cudaEventCreateWithFlags(void **event, int flags) {
 }
 
 int xcuf_cudaEventCreate(void **event) { return xcuf_cudaEventCreateWithFlags(event, 0); }
-int xcuf_cudaEventQuery(void **event) { return ON_GPU ? TRY(cuEventQuery, *event) : check_event(event); }
-int xcuf_cudaEventSynchronize(void **event) { return ON_GPU ? TRY(cuEventSynchronize, *event) : check_event(event); }
+int xcuf_cudaEventQuery(void **event) {
+  return ON_GPU ? TRY(cuEventQuery, *event) : check_event(event);
+}
+int xcuf_cudaEventSynchronize(void **event) {
+  return ON_GPU ? TRY(cuEventSynchronize, *event) : check_event(event);
+}
 
 int xcuf_cudaEventRecord(void **event, argument stream) {
   if (ON_GPU)
@@ -136,7 +144,8 @@ int xcuf_cudaEventRecord(void **event, argument stream) {
 }
 
 int xcuf_cudaStreamWaitEvent(argument stream, void **event, int flags) {
-  return ON_GPU ? TRY(cuStreamWaitEvent, stream_of(stream), *event, (unsigned)flags) : check_event(event);
+  return ON_GPU ? TRY(cuStreamWaitEvent, stream_of(stream), *event, (unsigned)flags)
+                : check_event(event);
 }
 
 int xcuf_cudaEventElapsedTime(float *milliseconds, void **start, void **end) {

@@ -1,4 +1,5 @@
-/* ALLOCATE, DEALLOCATE and assignment of CUDA Fortran data. Only this file needs flang's runtime. */
+/* ALLOCATE, DEALLOCATE and assignment of CUDA Fortran data. Only this file needs flang's runtime.
+ */
 #include "cuda.h"
 #include <stdlib.h>
 #include <string.h>
@@ -24,15 +25,15 @@ static void release(struct site site, void *address, enum memory_kind kind) {
   xcuf_free(site, cuda_device(site), address, kind);
 }
 
-#define ALLOCATOR(kind)                                                                           \
-  static void *allocate_##kind(size_t bytes, int64_t *stream) {                                   \
-    (void)stream;                                                                                 \
-    return xcuf_try_allocate(HERE, cuda_device(HERE), bytes, kind);                               \
-  }                                                                                               \
-  static void free_##kind(void *address) { release(HERE, address, kind); }                        \
-  __attribute__((constructor)) static void register_##kind(void) {                                \
-    allocators[ALLOCATOR_OF[kind]].allocate = allocate_##kind;                                    \
-    allocators[ALLOCATOR_OF[kind]].free = free_##kind;                                            \
+#define ALLOCATOR(kind)                                                                            \
+  static void *allocate_##kind(size_t bytes, int64_t *stream) {                                    \
+    (void)stream;                                                                                  \
+    return xcuf_try_allocate(HERE, cuda_device(HERE), bytes, kind);                                \
+  }                                                                                                \
+  static void free_##kind(void *address) { release(HERE, address, kind); }                         \
+  __attribute__((constructor)) static void register_##kind(void) {                                 \
+    allocators[ALLOCATOR_OF[kind]].allocate = allocate_##kind;                                     \
+    allocators[ALLOCATOR_OF[kind]].free = free_##kind;                                             \
   }
 ALLOCATOR(MEMORY_DEVICE)
 ALLOCATOR(MEMORY_MANAGED)
@@ -49,7 +50,8 @@ static int kind_of(const struct xcuf_descriptor *descriptor) {
 
 void xcuf_set_allocator(struct xcuf_descriptor *descriptor, int kind) {
   int allocator = kind < 0 ? 0 : ALLOCATOR_OF[kind];
-  descriptor->extra = (uint8_t)((descriptor->extra & ~ALLOCATOR_MASK) | allocator << ALLOCATOR_SHIFT);
+  descriptor->extra =
+      (uint8_t)((descriptor->extra & ~ALLOCATOR_MASK) | allocator << ALLOCATOR_SHIFT);
 }
 
 static int32_t refuse(struct site site, int stat, const char *text, bool has_stat,
@@ -98,7 +100,8 @@ int32_t xcuf_cuf_allocate(const struct xcuf_ident *ident, struct xcuf_descriptor
   } else if (has_stat) {
     descriptor->base = xcuf_try_allocate(site, cuda_device(site), bytes, (enum memory_kind)kind);
   } else {
-    descriptor->base = xcuf_allocate(site, cuda_device(site), bytes, (enum memory_kind)kind, "ALLOCATE");
+    descriptor->base =
+        xcuf_allocate(site, cuda_device(site), bytes, (enum memory_kind)kind, "ALLOCATE");
   }
   if (pinned)
     *pinned = descriptor->base != NULL;
@@ -175,9 +178,10 @@ void xcuf_cuf_assign(const struct xcuf_ident *ident, struct xcuf_descriptor *to,
   if (to->element_bytes != from->element_bytes || (from->rank && !conform(to, from)))
     xcuf_fail(site, "the two sides of this assignment differ in shape or length");
   struct view target = xcuf_view_of(to);
-  int64_t stream = xcuf_variable_stream(to->base, xcuf_variable_stream(from->base, xcuf_cuf_default_stream()));
-  struct activity activity =
-      xcuf_begin(site, cuda_device(site), "assign", name, xcuf_view_elements(&target) * target.element_bytes);
+  int64_t stream =
+      xcuf_variable_stream(to->base, xcuf_variable_stream(from->base, xcuf_cuf_default_stream()));
+  struct activity activity = xcuf_begin(site, cuda_device(site), "assign", name,
+                                        xcuf_view_elements(&target) * target.element_bytes);
   assign(site, target, xcuf_view_of(from), stream);
   xcuf_end(&activity);
   if (!stream)

@@ -6,8 +6,8 @@ void _FortranACUFInit(void) {}
 
 void *_FortranACUFMemAlloc(int64_t bytes, int32_t kind, const char *file, int32_t line) {
   struct site site = {file, line};
-  return xcuf_allocate(site, cuda_device(site), (size_t)MAX(bytes, 0),
-                       (enum memory_kind)kind, "a local variable");
+  return xcuf_allocate(site, cuda_device(site), (size_t)MAX(bytes, 0), (enum memory_kind)kind,
+                       "a local variable");
 }
 
 void _FortranACUFMemFree(void *address, int32_t kind, const char *file, int32_t line) {

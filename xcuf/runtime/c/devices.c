@@ -61,7 +61,9 @@ int xcuf_device_count(void) {
   return count;
 }
 
-enum device_kind xcuf_device_kind(void) { return xcuf_device_count() ? devices[0].kind : DEVICE_HOST; }
+enum device_kind xcuf_device_kind(void) {
+  return xcuf_device_count() ? devices[0].kind : DEVICE_HOST;
+}
 
 /* Work that nothing waited for still runs, and its faults are still reported. */
 static void finish_gpus(void) {

@@ -40,63 +40,63 @@ struct cu_copy_2d {
 };
 
 /* Each entry is a name, the suffix of the version that is wanted, and the parameters. */
-#define XCUF_DRIVER_FUNCTIONS(F)                                                                  \
-  F(cuInit, "", unsigned)                                                                         \
-  F(cuDriverGetVersion, "", int *)                                                                \
-  F(cuGetErrorName, "", int, const char **)                                                       \
-  F(cuGetErrorString, "", int, const char **)                                                     \
-  F(cuDeviceGetCount, "", int *)                                                                  \
-  F(cuDeviceGet, "", int *, int)                                                                  \
-  F(cuDeviceGetName, "", char *, int, int)                                                        \
-  F(cuDeviceGetAttribute, "", int *, int, int)                                                    \
-  F(cuDevicePrimaryCtxRetain, "", void **, int)                                                   \
-  F(cuDevicePrimaryCtxSetFlags, "_v2", int, unsigned)                                             \
-  F(cuCtxSetCacheConfig, "", int)                                                                 \
-  F(cuCtxGetStreamPriorityRange, "", int *, int *)                                                \
-  F(cuCtxSetCurrent, "", void *)                                                                  \
-  F(cuCtxSetLimit, "", int, size_t)                                                               \
-  F(cuCtxGetLimit, "", size_t *, int)                                                             \
-  F(cuCtxSynchronize, "", void)                                                                   \
-  F(cuModuleLoadDataEx, "", void **, const void *, unsigned, int *, void **)                      \
-  F(cuModuleGetFunction, "", void **, void *, const char *)                                       \
-  F(cuModuleGetGlobal, "_v2", char **, size_t *, void *, const char *)                            \
-  F(cuFuncGetAttribute, "", int *, int, void *)                                                   \
-  F(cuFuncSetAttribute, "", void *, int, int)                                                     \
-  F(cuFuncSetCacheConfig, "", void *, int)                                                        \
-  F(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int *, void *, int, size_t)                  \
-  F(cuLaunchKernel, "", void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,       \
-    unsigned, void *, void **, void **)                                                           \
-  F(cuMemGetInfo, "_v2", size_t *, size_t *)                                                      \
-  F(cuMemAlloc, "_v2", void **, size_t)                                                           \
-  F(cuMemAllocManaged, "", void **, size_t, unsigned)                                             \
-  F(cuMemAllocHost, "_v2", void **, size_t)                                                       \
-  F(cuMemFree, "_v2", void *)                                                                     \
-  F(cuMemFreeHost, "", void *)                                                                    \
-  F(cuMemHostRegister, "_v2", void *, size_t, unsigned)                                           \
-  F(cuMemHostUnregister, "", void *)                                                              \
-  F(cuMemHostGetDevicePointer, "_v2", void **, void *, unsigned)                                  \
-  F(cuMemPrefetchAsync, "", void *, size_t, int, void *)                                          \
-  F(cuMemAdvise, "", void *, size_t, int, int)                                                    \
-  F(cuMemcpyAsync, "", void *, const void *, size_t, void *)                                      \
-  F(cuMemcpy2DAsync, "_v2", const struct cu_copy_2d *, void *)                                    \
-  F(cuMemsetD8Async, "", void *, unsigned char, size_t, void *)                                   \
-  F(cuStreamCreate, "", void **, unsigned)                                                        \
-  F(cuStreamCreateWithPriority, "", void **, unsigned, int)                                       \
-  F(cuStreamDestroy, "_v2", void *)                                                               \
-  F(cuStreamSynchronize, "", void *)                                                              \
-  F(cuStreamQuery, "", void *)                                                                    \
-  F(cuStreamWaitEvent, "", void *, void *, unsigned)                                              \
-  F(cuEventCreate, "", void **, unsigned)                                                         \
-  F(cuEventRecord, "", void *, void *)                                                            \
-  F(cuEventQuery, "", void *)                                                                     \
-  F(cuEventSynchronize, "", void *)                                                               \
-  F(cuEventElapsedTime, "", float *, void *, void *)                                              \
+#define XCUF_DRIVER_FUNCTIONS(F)                                                                   \
+  F(cuInit, "", unsigned)                                                                          \
+  F(cuDriverGetVersion, "", int *)                                                                 \
+  F(cuGetErrorName, "", int, const char **)                                                        \
+  F(cuGetErrorString, "", int, const char **)                                                      \
+  F(cuDeviceGetCount, "", int *)                                                                   \
+  F(cuDeviceGet, "", int *, int)                                                                   \
+  F(cuDeviceGetName, "", char *, int, int)                                                         \
+  F(cuDeviceGetAttribute, "", int *, int, int)                                                     \
+  F(cuDevicePrimaryCtxRetain, "", void **, int)                                                    \
+  F(cuDevicePrimaryCtxSetFlags, "_v2", int, unsigned)                                              \
+  F(cuCtxSetCacheConfig, "", int)                                                                  \
+  F(cuCtxGetStreamPriorityRange, "", int *, int *)                                                 \
+  F(cuCtxSetCurrent, "", void *)                                                                   \
+  F(cuCtxSetLimit, "", int, size_t)                                                                \
+  F(cuCtxGetLimit, "", size_t *, int)                                                              \
+  F(cuCtxSynchronize, "", void)                                                                    \
+  F(cuModuleLoadDataEx, "", void **, const void *, unsigned, int *, void **)                       \
+  F(cuModuleGetFunction, "", void **, void *, const char *)                                        \
+  F(cuModuleGetGlobal, "_v2", char **, size_t *, void *, const char *)                             \
+  F(cuFuncGetAttribute, "", int *, int, void *)                                                    \
+  F(cuFuncSetAttribute, "", void *, int, int)                                                      \
+  F(cuFuncSetCacheConfig, "", void *, int)                                                         \
+  F(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int *, void *, int, size_t)                   \
+  F(cuLaunchKernel, "", void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
+    unsigned, void *, void **, void **)                                                            \
+  F(cuMemGetInfo, "_v2", size_t *, size_t *)                                                       \
+  F(cuMemAlloc, "_v2", void **, size_t)                                                            \
+  F(cuMemAllocManaged, "", void **, size_t, unsigned)                                              \
+  F(cuMemAllocHost, "_v2", void **, size_t)                                                        \
+  F(cuMemFree, "_v2", void *)                                                                      \
+  F(cuMemFreeHost, "", void *)                                                                     \
+  F(cuMemHostRegister, "_v2", void *, size_t, unsigned)                                            \
+  F(cuMemHostUnregister, "", void *)                                                               \
+  F(cuMemHostGetDevicePointer, "_v2", void **, void *, unsigned)                                   \
+  F(cuMemPrefetchAsync, "", void *, size_t, int, void *)                                           \
+  F(cuMemAdvise, "", void *, size_t, int, int)                                                     \
+  F(cuMemcpyAsync, "", void *, const void *, size_t, void *)                                       \
+  F(cuMemcpy2DAsync, "_v2", const struct cu_copy_2d *, void *)                                     \
+  F(cuMemsetD8Async, "", void *, unsigned char, size_t, void *)                                    \
+  F(cuStreamCreate, "", void **, unsigned)                                                         \
+  F(cuStreamCreateWithPriority, "", void **, unsigned, int)                                        \
+  F(cuStreamDestroy, "_v2", void *)                                                                \
+  F(cuStreamSynchronize, "", void *)                                                               \
+  F(cuStreamQuery, "", void *)                                                                     \
+  F(cuStreamWaitEvent, "", void *, void *, unsigned)                                               \
+  F(cuEventCreate, "", void **, unsigned)                                                          \
+  F(cuEventRecord, "", void *, void *)                                                             \
+  F(cuEventQuery, "", void *)                                                                      \
+  F(cuEventSynchronize, "", void *)                                                                \
+  F(cuEventElapsedTime, "", float *, void *, void *)                                               \
   F(cuEventDestroy, "_v2", void *)
 
 /* These are looked for only where there are several GPUs, and are null otherwise. */
-#define XCUF_PEER_FUNCTIONS(F)                                                                    \
-  F(cuDeviceCanAccessPeer, "", int *, int, int)                                                   \
-  F(cuCtxEnablePeerAccess, "", void *, unsigned)                                                  \
+#define XCUF_PEER_FUNCTIONS(F)                                                                     \
+  F(cuDeviceCanAccessPeer, "", int *, int, int)                                                    \
+  F(cuCtxEnablePeerAccess, "", void *, unsigned)                                                   \
   F(cuCtxDisablePeerAccess, "", void *)
 
 struct xcuf_driver {

@@ -95,7 +95,8 @@ struct geometry xcuf_gpu_geometry(struct device *device, const struct kernel *ke
     shape.grid[i] = MAX(MIN(shape.grid[i] > 0 ? shape.grid[i] : MIN(wanted, room), MAX_GRID[i]), 1);
     room = MAX(room / shape.grid[i], 1);
   }
-  shape.covers = flags & XCUF_KERNEL_COVERED_VERSION && threads <= kernel->gpu[device->index].max_covered_threads;
+  shape.covers = flags & XCUF_KERNEL_COVERED_VERSION &&
+                 threads <= kernel->gpu[device->index].max_covered_threads;
   for (int i = 0; i < 3; i++) {
     int64_t reach = shape.grid[i] * shape.block[i];
     shape.covers &= launch->trips[i] <= reach && reach <= INT32_MAX;

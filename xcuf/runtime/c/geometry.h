@@ -18,7 +18,8 @@ static inline size_t xcuf_shared_bytes(const struct kernel *kernel, int64_t aske
 
 /* Whether CUDA allows the shape. */
 bool xcuf_is_valid_launch(const struct xcuf_launch *);
-struct geometry xcuf_gpu_geometry(struct device *, const struct kernel *, const struct xcuf_launch *);
+struct geometry xcuf_gpu_geometry(struct device *, const struct kernel *,
+                                  const struct xcuf_launch *);
 struct geometry xcuf_cpu_geometry(const struct kernel *, const struct xcuf_launch *);
 
 #endif

@@ -54,10 +54,10 @@ static int run_on_gpu(struct site site, struct device *device, int64_t queue,
     scratch = gpu_scratch(site, device, queue, scratch_bytes(launch, shape));
   int status = xcuf_driver.cuLaunchKernel(
       shape->covers ? kernel->gpu[device->index].covered : kernel->gpu[device->index].function,
-      (unsigned)shape->grid[0], (unsigned)shape->grid[1],
-      (unsigned)shape->grid[2], (unsigned)shape->block[0], (unsigned)shape->block[1],
-      (unsigned)shape->block[2], (unsigned)xcuf_shared_bytes(kernel, launch->shared_bytes),
-      xcuf_stream(queue), arguments, NULL);
+      (unsigned)shape->grid[0], (unsigned)shape->grid[1], (unsigned)shape->grid[2],
+      (unsigned)shape->block[0], (unsigned)shape->block[1], (unsigned)shape->block[2],
+      (unsigned)xcuf_shared_bytes(kernel, launch->shared_bytes), xcuf_stream(queue), arguments,
+      NULL);
   if (status == CUDA_SUCCESS)
     device->last_launch = site;
   pthread_mutex_unlock(&device->lock);

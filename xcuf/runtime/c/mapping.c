@@ -67,8 +67,9 @@ static _Noreturn void fail_absent(struct directive *d, const struct xcuf_map *ma
 
 static void transfer(struct directive *d, const struct xcuf_map *map, struct mapping *mapping,
                      const struct range *range, bool to_device) {
-  struct activity activity = xcuf_begin(d->site, d->device, to_device ? "upload" : "download", map->name,
-                                        xcuf_view_elements(&range->view) * range->view.element_bytes);
+  struct activity activity =
+      xcuf_begin(d->site, d->device, to_device ? "upload" : "download", map->name,
+                 xcuf_view_elements(&range->view) * range->view.element_bytes);
   xcuf_transfer(d->site, d->device, mapping, range->view, to_device, d->queue);
   xcuf_end(&activity);
   d->queued = true;
@@ -97,7 +98,8 @@ static void enter_private(struct directive *d, struct xcuf_map *map, const struc
   map->state[STATE] = BORROWED;
 }
 
-static struct mapping *create(struct directive *d, struct xcuf_map *map, const struct range *range) {
+static struct mapping *create(struct directive *d, struct xcuf_map *map,
+                              const struct range *range) {
   if (range->open_ended)
     xcuf_fail(d->site, "'%s' is assumed-size and not present: give its bounds in a data clause",
               map->name);
@@ -113,7 +115,8 @@ static struct mapping *create(struct directive *d, struct xcuf_map *map, const s
 }
 
 /* Whether other mappings than `part` hold some of the range, so that no one address serves. */
-static bool is_scattered(struct directive *d, const struct range *range, const struct mapping *part) {
+static bool is_scattered(struct directive *d, const struct range *range,
+                         const struct mapping *part) {
   char *end = range->start + range->bytes, *after = part->host + part->bytes;
   return (part->host > range->start &&
           xcuf_overlapping(d->device, range->start, (size_t)(part->host - range->start))) ||
@@ -123,7 +126,8 @@ static bool is_scattered(struct directive *d, const struct range *range, const s
 static void enter_shared(struct directive *d, struct xcuf_map *map, const struct range *range) {
   int flags = map->flags;
   struct mapping *mapping = xcuf_containing(d->device, range->start, range->bytes);
-  struct mapping *part = mapping ? mapping : xcuf_overlapping(d->device, range->start, range->bytes);
+  struct mapping *part =
+      mapping ? mapping : xcuf_overlapping(d->device, range->start, range->bytes);
   if (part && flags & XCUF_MAP_VALUE) {
     map->result = (char *)&map->state[VALUE];
     xcuf_copy(d->site, d->device, map->result, xcuf_translate(part, range->base), range->bytes,
@@ -144,7 +148,8 @@ static void enter_shared(struct directive *d, struct xcuf_map *map, const struct
     return;
   if (!mapping && (part || flags & XCUF_MAP_PRESENT))
     fail_absent(d, map, range);
-  if (!mapping && flags & (XCUF_MAP_NO_CREATE | XCUF_MAP_VALUE | XCUF_MAP_LOOKUP | XCUF_MAP_NO_DATA))
+  if (!mapping &&
+      flags & (XCUF_MAP_NO_CREATE | XCUF_MAP_VALUE | XCUF_MAP_LOOKUP | XCUF_MAP_NO_DATA))
     return;
   if (!mapping)
     mapping = create(d, map, range);
@@ -184,7 +189,8 @@ void xcuf_data_enter(const struct xcuf_ident *ident, int64_t device, int64_t que
 }
 
 /* The mapping that a map of an exit directive, or of the end of a construct, refers to. */
-static struct mapping *leaving(struct directive *d, const struct xcuf_map *map, struct range *range) {
+static struct mapping *leaving(struct directive *d, const struct xcuf_map *map,
+                               struct range *range) {
   bool entered = map->state[STATE] != NOT_ENTERED;
   if ((entered && map->state[STATE] != COUNTED) || map->flags & XCUF_MAP_NO_DATA)
     return NULL;
@@ -196,8 +202,8 @@ static void drop_reference(struct directive *d, const struct xcuf_map *map) {
   struct range range = {0};
   struct mapping *mapping = leaving(d, map, &range);
   if (!mapping) {
-    if (range.bytes && (map->flags & XCUF_MAP_PRESENT ||
-                        xcuf_overlapping(d->device, range.start, range.bytes)))
+    if (range.bytes &&
+        (map->flags & XCUF_MAP_PRESENT || xcuf_overlapping(d->device, range.start, range.bytes)))
       fail_absent(d, map, &range);
     return;
   }
@@ -237,7 +243,8 @@ void xcuf_data_exit(const struct xcuf_ident *ident, int64_t device, int64_t queu
       xcuf_remove_mapping(d.site, d.device, mapping, queue);
     if (map->state[STATE] == BORROWED) {
       range = range_of(map);
-      xcuf_give_back(d.site, d.device, map->result + (range.start - range.base), range.bytes, queue);
+      xcuf_give_back(d.site, d.device, map->result + (range.start - range.base), range.bytes,
+                     queue);
     }
   }
   end(&d);

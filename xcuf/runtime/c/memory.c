@@ -8,12 +8,14 @@
 enum { CPU_ALIGNMENT = 64 };
 static const size_t POOL_BYTES = (size_t)1 << 30;
 
-static void *allocate(struct site site, struct device *device, size_t bytes, enum memory_kind kind) {
+static void *allocate(struct site site, struct device *device, size_t bytes,
+                      enum memory_kind kind) {
   if (bytes > PTRDIFF_MAX)
     return NULL;
   bytes = MAX(bytes, 1);
   if (device->kind != DEVICE_GPU)
-    return aligned_alloc(CPU_ALIGNMENT, (bytes + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT);
+    return aligned_alloc(CPU_ALIGNMENT,
+                         (bytes + CPU_ALIGNMENT - 1) / CPU_ALIGNMENT * CPU_ALIGNMENT);
   void *address = NULL;
   const char *call = "cuMemAllocManaged";
   int status;

@@ -21,7 +21,8 @@ static void describe_ident(const char *text, char buffer[static PLACE_BYTES]) {
     if (!end || end == text)
       return;
   }
-  snprintf(buffer, PLACE_BYTES, "%.*s:%d: ", (int)(field[4] - text - 1), text + 1, atoi(field[3] + 1));
+  snprintf(buffer, PLACE_BYTES, "%.*s:%d: ", (int)(field[4] - text - 1), text + 1,
+           atoi(field[3] + 1));
 }
 
 const char *xcuf_place(struct site site, char buffer[static PLACE_BYTES]) {
@@ -43,12 +44,12 @@ static void print(struct site site, const char *label, const char *format, va_li
   funlockfile(stderr);
 }
 
-#define PRINT(site, label, format)                                                                \
-  do {                                                                                            \
-    va_list arguments;                                                                            \
-    va_start(arguments, format);                                                                  \
-    print(site, label, format, arguments);                                                        \
-    va_end(arguments);                                                                            \
+#define PRINT(site, label, format)                                                                 \
+  do {                                                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    print(site, label, format, arguments);                                                         \
+    va_end(arguments);                                                                             \
   } while (0)
 
 /* Present only in programs that use flang's runtime. It flushes their units, and calls exit(0). */

@@ -11,7 +11,9 @@ static struct device *numbered(struct site site, int number) {
 }
 
 void *omp_target_alloc(size_t bytes, int number) {
-  return bytes && exists(number) ? xcuf_try_allocate(HERE, numbered(HERE, number), bytes, MEMORY_DEVICE) : NULL;
+  return bytes && exists(number)
+             ? xcuf_try_allocate(HERE, numbered(HERE, number), bytes, MEMORY_DEVICE)
+             : NULL;
 }
 
 void omp_target_free(void *address, int number) {
@@ -23,7 +25,9 @@ void *omp_get_mapped_ptr(const void *host, int number) {
   return exists(number) ? xcuf_device_address(numbered(HERE, number), host, 1) : NULL;
 }
 
-int omp_target_is_present(const void *host, int number) { return omp_get_mapped_ptr(host, number) != NULL; }
+int omp_target_is_present(const void *host, int number) {
+  return omp_get_mapped_ptr(host, number) != NULL;
+}
 
 int omp_target_is_accessible(const void *host, size_t bytes, int number) {
   (void)host, (void)bytes;
@@ -61,10 +65,10 @@ static struct view block_of(const char *array, size_t element, int rank, const s
   return view;
 }
 
-int omp_target_memcpy_rect(char *to, const char *from, size_t element, int rank, const size_t *volume,
-                           const size_t *to_offsets, const size_t *from_offsets,
-                           const size_t *to_dimensions, const size_t *from_dimensions, int to_number,
-                           int from_number) {
+int omp_target_memcpy_rect(char *to, const char *from, size_t element, int rank,
+                           const size_t *volume, const size_t *to_offsets,
+                           const size_t *from_offsets, const size_t *to_dimensions,
+                           const size_t *from_dimensions, int to_number, int from_number) {
   if (!to && !from)
     return MAX_RANK;
   if (!to || !from || rank < 1 || rank > MAX_RANK || !exists(to_number) || !exists(from_number))
@@ -73,17 +77,18 @@ int omp_target_memcpy_rect(char *to, const char *from, size_t element, int rank,
   if (device->kind != DEVICE_GPU)
     device = numbered(HERE, from_number);
   struct view target = block_of(to, element, rank, volume, to_offsets, to_dimensions);
-  struct activity activity =
-      xcuf_begin(HERE, device, "copy", "omp_target_memcpy", xcuf_view_elements(&target) * target.element_bytes);
-  xcuf_copy_view(HERE, device, target, block_of(from, element, rank, volume, from_offsets, from_dimensions),
+  struct activity activity = xcuf_begin(HERE, device, "copy", "omp_target_memcpy",
+                                        xcuf_view_elements(&target) * target.element_bytes);
+  xcuf_copy_view(HERE, device, target,
+                 block_of(from, element, rank, volume, from_offsets, from_dimensions),
                  XCUF_QUEUE_SYNC);
   xcuf_wait(HERE, device, XCUF_QUEUE_SYNC);
   xcuf_end(&activity);
   return 0;
 }
 
-int omp_target_memcpy(char *to, const char *from, size_t bytes, size_t to_offset, size_t from_offset,
-                      int to_number, int from_number) {
+int omp_target_memcpy(char *to, const char *from, size_t bytes, size_t to_offset,
+                      size_t from_offset, int to_number, int from_number) {
   if (!to || !from)
     return bytes != 0;
   return omp_target_memcpy_rect(to, from, 1, 1, &bytes, &to_offset, &from_offset, &bytes, &bytes,
@@ -97,17 +102,19 @@ static void wait_for_tasks(int dependences) {
   }
 }
 
-int omp_target_memcpy_async(char *to, const char *from, size_t bytes, size_t to_offset, size_t from_offset,
-                            int to_number, int from_number, int dependences, const void *list) {
+int omp_target_memcpy_async(char *to, const char *from, size_t bytes, size_t to_offset,
+                            size_t from_offset, int to_number, int from_number, int dependences,
+                            const void *list) {
   (void)list;
   wait_for_tasks(dependences);
   return omp_target_memcpy(to, from, bytes, to_offset, from_offset, to_number, from_number);
 }
 
-int omp_target_memcpy_rect_async(char *to, const char *from, size_t element, int rank, const size_t *volume,
-                                 const size_t *to_offsets, const size_t *from_offsets,
-                                 const size_t *to_dimensions, const size_t *from_dimensions,
-                                 int to_number, int from_number, int dependences, const void *list) {
+int omp_target_memcpy_rect_async(char *to, const char *from, size_t element, int rank,
+                                 const size_t *volume, const size_t *to_offsets,
+                                 const size_t *from_offsets, const size_t *to_dimensions,
+                                 const size_t *from_dimensions, int to_number, int from_number,
+                                 int dependences, const void *list) {
   (void)list;
   wait_for_tasks(dependences);
   return omp_target_memcpy_rect(to, from, element, rank, volume, to_offsets, from_offsets,

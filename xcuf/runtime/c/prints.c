@@ -7,7 +7,9 @@ void *_FortranAioBeginFlush(int unit, const char *file, int line);
 int _FortranAioEndIoStatement(void *);
 enum { OUTPUT_UNIT = 6 };
 
-void xcuf_flush_fortran_output(void) { _FortranAioEndIoStatement(_FortranAioBeginFlush(OUTPUT_UNIT, NULL, 0)); }
+void xcuf_flush_fortran_output(void) {
+  _FortranAioEndIoStatement(_FortranAioBeginFlush(OUTPUT_UNIT, NULL, 0));
+}
 
 /* What the GPU's vprintf does, for the formats that xcuf makes. The items form a struct. */
 void xcuf_print(const char *format, const char *items) {

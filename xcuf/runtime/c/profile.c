@@ -74,7 +74,8 @@ static void configure(void) {
       xcuf_fail(site, "'%s' is neither 1 nor the name of a .json file", profile);
     if (!(timeline = fopen(profile, "w")))
       xcuf_fail(site, "cannot write '%s': %m", profile);
-    fputs("[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"xcuf\"}}", timeline);
+    fputs("[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"xcuf\"}}",
+          timeline);
   }
   if (timed)
     atexit(timeline ? close_timeline : print_table);
@@ -85,8 +86,8 @@ bool xcuf_traces_launches(void) {
   return traced & LAUNCHES;
 }
 
-struct activity xcuf_begin(struct site site, struct device *device, const char *verb, const char *name,
-                           int64_t bytes) {
+struct activity xcuf_begin(struct site site, struct device *device, const char *verb,
+                           const char *name, int64_t bytes) {
   struct activity activity = {site, device, verb, name, bytes, 0};
   pthread_once(&configured, configure);
   if (bytes && traced & TRANSFERS)
@@ -111,15 +112,16 @@ static void write_event(const struct activity *activity, int64_t nanoseconds) {
   fputs(",\n{", timeline);
   write_text("name", activity->name);
   write_text("cat", activity->verb);
-  fprintf(timeline, "\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":%.3f,\"dur\":%.3f,\"args\":{", gettid(),
-          (double)(activity->start - origin) * 1e-3, (double)nanoseconds * 1e-3);
+  fprintf(timeline, "\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":%.3f,\"dur\":%.3f,\"args\":{",
+          gettid(), (double)(activity->start - origin) * 1e-3, (double)nanoseconds * 1e-3);
   write_text("source", xcuf_place(activity->site, place));
   write_text("device", activity->device->name);
   fprintf(timeline, "\"bytes\":%lld}}", (long long)activity->bytes);
 }
 
 static int compare_sources(const void *left, const void *right) {
-  const struct activity *a = &((const struct row *)left)->first, *b = &((const struct row *)right)->first;
+  const struct activity *a = &((const struct row *)left)->first,
+                        *b = &((const struct row *)right)->first;
   const void *of_a[] = {a->site.text, a->verb, a->name}, *of_b[] = {b->site.text, b->verb, b->name};
   return memcmp(of_a, of_b, sizeof of_a);
 }

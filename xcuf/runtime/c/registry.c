@@ -96,14 +96,15 @@ static void bind_variable(struct variable *variable, struct module *module, int 
     module->changing[module->changing_count++] = variable;
 }
 
-void xcuf_register_variable(void *handle, char *host, const char *name, int64_t size, int32_t flags) {
+void xcuf_register_variable(void *handle, char *host, const char *name, int64_t size,
+                            int32_t flags) {
   struct module *module = handle;
   size_t bytes = (size_t)size;
   struct variable *fresh = xcuf_calloc(sizeof *fresh);
   *fresh = (struct variable){.name = name, .host = host, .flags = flags};
   pthread_mutex_lock(&lock);
-  struct variable *variable = *(struct variable **)tsearch(fresh, &variables_by_address,
-                                                           compare_variables);
+  struct variable *variable =
+      *(struct variable **)tsearch(fresh, &variables_by_address, compare_variables);
   if (variable == fresh) {
     variable->next = variables;
     variables = variable;
@@ -174,8 +175,8 @@ static void load_variable(struct site site, struct device *device, struct variab
   bool separate = device->kind != DEVICE_HOST;
   char *symbol = variable->host, *data;
   if (separate || indirect)
-    symbol = place_symbol(site, device, module, variable->slot, indirect ? sizeof data : variable->bytes,
-                          variable->name);
+    symbol = place_symbol(site, device, module, variable->slot,
+                          indirect ? sizeof data : variable->bytes, variable->name);
   variable->on[device->index].symbol = symbol;
   if (module)
     module->on[device->index].addresses[variable->slot] = symbol;
@@ -236,8 +237,9 @@ struct kernel *xcuf_find_kernel(struct site site, struct device *device, const v
     kernel->gpu[device->index].function =
         load_function(site, device, kernel, "", &kernel->gpu[device->index].max_threads);
     if (kernel->info.flags & XCUF_KERNEL_COVERED_VERSION)
-      kernel->gpu[device->index].covered = load_function(
-          site, device, kernel, XCUF_COVERED_SUFFIX, &kernel->gpu[device->index].max_covered_threads);
+      kernel->gpu[device->index].covered =
+          load_function(site, device, kernel, XCUF_COVERED_SUFFIX,
+                        &kernel->gpu[device->index].max_covered_threads);
   }
   pthread_mutex_unlock(&lock);
   return kernel;

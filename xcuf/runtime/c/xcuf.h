@@ -39,18 +39,18 @@ enum { XCUF_QUEUE_SYNC = -1 };
 enum {
   XCUF_MAP_TO = 0x1,
   XCUF_MAP_FROM = 0x2,
-  XCUF_MAP_ALWAYS = 0x4,       /* copy even if the data stays present */
-  XCUF_MAP_DELETE = 0x8,       /* drop every dynamic reference */
-  XCUF_MAP_PRESENT = 0x10,     /* absent data is an error */
-  XCUF_MAP_NO_CREATE = 0x20,   /* absent data keeps its host address */
-  XCUF_MAP_IMPLICIT = 0x40,    /* any present part of the data stands for all of it */
-  XCUF_MAP_STRUCTURED = 0x80,  /* counts in OpenACC's structured reference counter */
-  XCUF_MAP_ZERO = 0x100,       /* new storage is cleared */
-  XCUF_MAP_PRIVATE = 0x200,    /* storage of its own, outside the present table */
-  XCUF_MAP_POINTER = 0x400,    /* the descriptor is a variable: attach it if it is present */
-  XCUF_MAP_NO_DATA = 0x800,    /* only attach or detach */
-  XCUF_MAP_VALUE = 0x1000,     /* a scalar: the result is where the host can read its device value */
-  XCUF_MAP_LOOKUP = 0x2000,    /* only find the device address */
+  XCUF_MAP_ALWAYS = 0x4,      /* copy even if the data stays present */
+  XCUF_MAP_DELETE = 0x8,      /* drop every dynamic reference */
+  XCUF_MAP_PRESENT = 0x10,    /* absent data is an error */
+  XCUF_MAP_NO_CREATE = 0x20,  /* absent data keeps its host address */
+  XCUF_MAP_IMPLICIT = 0x40,   /* any present part of the data stands for all of it */
+  XCUF_MAP_STRUCTURED = 0x80, /* counts in OpenACC's structured reference counter */
+  XCUF_MAP_ZERO = 0x100,      /* new storage is cleared */
+  XCUF_MAP_PRIVATE = 0x200,   /* storage of its own, outside the present table */
+  XCUF_MAP_POINTER = 0x400,   /* the descriptor is a variable: attach it if it is present */
+  XCUF_MAP_NO_DATA = 0x800,   /* only attach or detach */
+  XCUF_MAP_VALUE = 0x1000,    /* a scalar: the result is where the host can read its device value */
+  XCUF_MAP_LOOKUP = 0x2000,   /* only find the device address */
 };
 
 /* One variable, or a section of one, in a data clause. */
@@ -72,8 +72,8 @@ struct xcuf_gang {
   int32_t index[3], grid[3], block[3];
   int32_t on_host;
   int32_t vector_level; /* on x86-64, 3 with AVX2 and 4 with AVX-512; else 0 */
-  char **variables; /* addresses, in the order of the image's variables */
-  char *shared;     /* dynamic shared memory */
+  char **variables;     /* addresses, in the order of the image's variables */
+  char *shared;         /* dynamic shared memory */
 };
 
 /* On the CPU, the threads of a CUDA block run in turn from one meeting to the next. */
@@ -113,16 +113,17 @@ struct xcuf_block {
 };
 
 enum {
-  XCUF_KERNEL_LANES = 0x1,     /* more than one thread of a block has work */
-  XCUF_KERNEL_WORKERS = 0x2,   /* a block is a column of warps */
-  XCUF_KERNEL_SPREAD = 0x4,    /* the gang loop is spread over a block's threads too */
-  XCUF_KERNEL_TILED = 0x8,     /* ... with a grid dimension for each loop dimension */
-  XCUF_KERNEL_HEAP = 0x10,     /* threads call malloc */
+  XCUF_KERNEL_LANES = 0x1,   /* more than one thread of a block has work */
+  XCUF_KERNEL_WORKERS = 0x2, /* a block is a column of warps */
+  XCUF_KERNEL_SPREAD = 0x4,  /* the gang loop is spread over a block's threads too */
+  XCUF_KERNEL_TILED = 0x8,   /* ... with a grid dimension for each loop dimension */
+  XCUF_KERNEL_HEAP = 0x10,   /* threads call malloc */
   XCUF_KERNEL_RECURSIVE = 0x20,
-  XCUF_KERNEL_SCRATCH = 0x40,  /* takes the address of its scratch memory as a last argument */
+  XCUF_KERNEL_SCRATCH = 0x40,       /* takes the address of its scratch memory as a last argument */
   XCUF_KERNEL_PADDED_SHARED = 0x80, /* aligns several arrays in its dynamic shared memory */
   XCUF_KERNEL_PRINTS = 0x100,
-  XCUF_KERNEL_COVERED_VERSION = 0x200, /* has a version for grids with a thread for each iteration */
+  XCUF_KERNEL_COVERED_VERSION =
+      0x200, /* has a version for grids with a thread for each iteration */
 };
 #define XCUF_COVERED_SUFFIX "_covered"
 

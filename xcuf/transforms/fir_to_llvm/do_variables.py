@@ -4,6 +4,7 @@ from xdsl.dialects import arith
 from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
+from xdsl.utils.hints import isa
 
 from xcuf.analysis.structure import constant_int
 from xcuf.dialects import fir
@@ -30,7 +31,7 @@ class DoVariableForwarding(RewritePattern):
         counter, variable = body.args
         store, advance = variable.get_user_of_unique_use(), body.last_op.operands[-1].owner
         if (
-            isinstance(variable.type, IntegerType)
+            isa(variable.type, IntegerType)
             and isinstance(store, fir.StoreOp)
             and isinstance(advance, arith.AddiOp)
             and isinstance(advance.lhs.owner, fir.LoadOp)

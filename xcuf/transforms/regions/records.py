@@ -74,8 +74,8 @@ class RecordLowering(RewritePattern):
                     raise LayoutError("a pointer component with an initial target")
                 if name in defaults:
                     default = e.value(fir.AddressOfOp(defaults[name], component.type))
-                    sides = (convert(e, side, types.PTR) for side in (component, default))
-                    e.copy_bytes(*sides, types.size_of(type))
+                    target, source = (convert(e, side, types.PTR) for side in (component, default))
+                    e.copy_bytes(target, source, types.size_of(type))
                 elif types.is_box(type):
                     _nullify(e, component, type)
                 elif isinstance(types.element_type(type), fir.RecordType):

@@ -152,7 +152,9 @@ class _Block:
         order = {block: n for n, block in enumerate(blocks)}
         ends = {s: order[b] for b in blocks for s in successors(b) if order[s] <= order[b]}
         known = {x: 1, y: 0, z: 0, thread: 1, **dict.fromkeys(self.arrays, 1)}
-        usual = {self.entry.args[n]: value for n, value in usual_values(self.kernel).items()}
+        usual: dict[SSAValue, int] = {
+            self.entry.args[n]: value for n, value in usual_values(self.kernel).items()
+        }
         strides = Strides(known, facts.varying, self.variables, usual)
         return [
             header

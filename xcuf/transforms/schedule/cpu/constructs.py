@@ -158,7 +158,9 @@ def lower_constructs(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> lis
                 _allow_reordering(load.results[0])
     for combine in ops_in(kernel, offload.CombineOp):
         combine_alone(combine)
-    accumulators = {allocate_accumulator(op).res for op in ops_in(kernel, offload.AccumulatorOp)}
+    accumulators: set[SSAValue] = {
+        allocate_accumulator(op).res for op in ops_in(kernel, offload.AccumulatorOp)
+    }
     loops = LoopLowering(kernel, gang, symbols, accumulators)
     apply_patterns(reversed(list(ops_inside(kernel))), [loops, TeamLowering(), QueryLowering(gang)])
     flatten(kernel)

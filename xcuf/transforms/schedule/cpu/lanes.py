@@ -115,8 +115,10 @@ def _outline(
     e.insert(llvm.ReturnOp())
 
     def attributes(value: SSAValue | None) -> DictionaryAttr:
-        is_argument = isinstance(value, BlockArgument) and value.block is kernel.body.first_block
-        given = kernel.arg_attrs.data[value.index].data if is_argument and kernel.arg_attrs else {}
+        entry = kernel.body.first_block
+        if not (isinstance(value, BlockArgument) and value.block is entry and kernel.arg_attrs):
+            return DictionaryAttr({})
+        given = kernel.arg_attrs.data[value.index].data
         return DictionaryAttr({key: given[key] for key in given if key == marks.USUAL})
 
     name = symbols.unique(f"{kernel.sym_name.data}.lanes")
