@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from xdsl.dialects.builtin import i1
+from xdsl.dialects import arith
+from xdsl.dialects.builtin import IndexType, i1, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.analysis import types
+from xcuf.analysis.reductions import predicate_of
 from xcuf.analysis.structure import constant_int
 from xcuf.analysis.types import BOX_BASE, BOX_DIMS, BOX_ELEMENT_BYTES, LayoutError, llvm_type
 from xcuf.dialects import fir, offload
@@ -184,8 +187,46 @@ class EmboxLowering(RewritePattern):
         rewriting.replace(rewriter, op, array.to_box(e, type))
 
 
+def _peel(index: SSAValue) -> tuple[SSAValue, int]:
+    """A subscript as a value plus a constant."""
+    op = index.owner
+    if isinstance(op, fir.ConvertOp) and _is_widening(op):
+        return _peel(op.value)
+    if isinstance(op, arith.AddiOp | arith.SubiOp) and (number := constant_int(op.rhs)) is not None:
+        cannot_wrap = arith.IntegerOverflowFlag.NSW in op.overflow_flags.data
+        if cannot_wrap:
+            value, rest = _peel(op.lhs)
+            return value, rest + (number if isinstance(op, arith.AddiOp) else -number)
+    return index, 0
+
+
+def _is_widening(op: fir.ConvertOp) -> bool:
+    return op.value.type in (i32, i64) and op.res.type in (i64, IndexType())
+
+
+def _unclamped(extent: Int) -> Int:
+    """flang takes `max(n, 0)` for an extent. An array that has an element has no need of that."""
+    select = extent.owner if isinstance(extent, SSAValue) else None
+    if not isinstance(select, arith.SelectOp) or constant_int(select.rhs) != 0:
+        return extent
+    test = select.cond.owner
+    if not isinstance(test, arith.CmpiOp) or predicate_of(test) != "sgt":
+        return extent
+    return select.lhs if test.lhs is select.lhs and constant_int(test.rhs) == 0 else extent
+
+
+def _in_elements(e: Emitter, positions: Sequence[Int], extents: Sequence[Int]) -> Int:
+    offset = positions[-1]
+    for position, extent in zip(positions[-2::-1], extents[-2::-1], strict=True):
+        offset = e.add(e.mul(offset, extent), position)
+    return offset
+
+
 class ElementLowering(RewritePattern):
-    """A contiguous array is indexed in elements, which LLVM's loop passes follow best."""
+    """
+    A contiguous array is indexed in elements, which LLVM's loop passes follow best. Constants in
+    the subscripts are added last, so that the neighbours in a stencil share one address.
+    """
 
     @op_type_rewrite_pattern
     def match_and_rewrite(self, op: fir.ArrayCoorOp, rewriter: PatternRewriter) -> None:
@@ -198,20 +239,25 @@ class ElementLowering(RewritePattern):
             size = 1 if in_elements else _element_bytes(e, op.memref.type, op.typeparams)
             declared = types.data_type(op.memref.type)
             extents = extents or [extent or 0 for extent in getattr(declared, "extents", ())]
-            array = Array.packed(e, op.memref, size, size, extents)
-        slice = _slice_of(op)
+            array = Array.packed(e, op.memref, size, size, [*map(_unclamped, extents)])
+        slice, dims = _slice_of(op), array.from_(lower).dims
         triples = [] if slice is None else _triples(e, slice)
-        offset: Int = 0
-        for n, (dim, index) in enumerate(zip(array.from_(lower).dims, op.indices, strict=True)):
-            position = e.sub(e.resize(index), dim.lower)
+        positions: list[Int] = []
+        neighbour: Int = 0
+        for n, (dim, index) in enumerate(zip(dims, op.indices, strict=True)):
+            value, constant = _peel(index) if slice is None and len(dims) > 1 else (index, 0)
+            position = e.sub(e.resize(value), dim.lower)
             if triples and triples[n][1] is not None:
                 first, _, step = triples[n]
                 position = e.add(e.mul(position, step), e.sub(first, dim.lower))
-            offset = e.add(offset, e.mul(position, dim.stride))
+            positions.append(position)
+            neighbour = e.add(neighbour, e.mul(dim.stride, constant)) if constant else neighbour
         if in_elements:
-            address = e.element(array.base, llvm_type(element), offset)
+            offset = _in_elements(e, positions, [dim.extent for dim in dims])
+            address = e.element(array.base, llvm_type(element), e.add(offset, neighbour))
         else:
-            address = e.offset(array.base, offset)
+            offset = reduce(e.add, map(e.mul, positions, (dim.stride for dim in dims)))
+            address = e.offset(array.base, e.add(offset, neighbour))
         if slice is not None and slice.fields:
             address = e.offset(address, component_offset(e, element, slice.fields)[0])
         rewriting.replace(rewriter, op, address)

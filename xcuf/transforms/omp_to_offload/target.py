@@ -21,6 +21,7 @@ from xcuf.diagnostics import CompileError
 from xcuf.dialects import fir, offload, omp
 from xcuf.dialects.offload import LaunchKind, MapFlag
 from xcuf.runtime.abi import QUEUE_SYNC
+from xcuf.transforms.omp_to_offload.bounds import same_bounds
 from xcuf.transforms.omp_to_offload.constructs import ALL_TEAMS, convert_constructs, refuse_clauses
 from xcuf.transforms.omp_to_offload.data import (
     as_type_of,
@@ -154,7 +155,7 @@ def _shape(e: Emitter, op: omp.TargetOp, scope: Operation) -> list[Int]:
 def _enter_region(op: omp.TargetOp) -> list[tuple[SSAValue, SSAValue]]:
     """Lets the region name the host's values. Returns each private variable with its argument."""
     arguments = list(op.region.blocks[0].args)
-    maps = [variable_of_map(info_of(value, op)) for value in op.map_vars]
+    maps = same_bounds([variable_of_map(info_of(value, op)) for value in op.map_vars])
     addresses = [variable_of_map(info_of(value, op)) for value in op.has_device_addr_vars]
     values = [*addresses, *op.host_eval_vars, *maps]
     e = Emitter.at_start(op.region.blocks[0], op)

@@ -12,11 +12,13 @@ from xcuf.analysis.types import PTR, is_box, is_box_reference
 from xcuf.analysis.variables import Variable, derivation, is_part
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import cuf, fir, offload
-from xcuf.transforms.support.emitter import Emitter, Int
+from xcuf.transforms.support.emitter import Emitter, Int, known
 
 
 def to_i64(e: Emitter, value: SSAValue) -> SSAValue:
     if isinstance(value.type, IndexType):
+        if (number := known(value)) is not None:
+            return e.const(number)
         return e.value(arith.IndexCastOp(value, i64))
     return e.resize(value)
 
