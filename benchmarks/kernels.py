@@ -10,7 +10,7 @@ from statistics import geometric_mean
 
 from programs import BUILD, Program, call
 
-ROUNDS, SECONDS = 3, 0.25
+ROUNDS, SECONDS = 7, 0.1
 _TOLERANCE = 1e-5
 _MODELS = ("cuf", "acc", "omp")
 

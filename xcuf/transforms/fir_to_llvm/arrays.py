@@ -15,7 +15,7 @@ from xcuf.analysis.structure import constant_int
 from xcuf.analysis.types import BOX_BASE, BOX_DIMS, BOX_ELEMENT_BYTES, LayoutError, llvm_type
 from xcuf.dialects import fir, offload
 from xcuf.transforms.support import rewriting
-from xcuf.transforms.support.emitter import Emitter, Int, type_of
+from xcuf.transforms.support.emitter import Emitter, Int, known, type_of
 
 _VERSION = 20240719
 
@@ -187,17 +187,21 @@ class EmboxLowering(RewritePattern):
         rewriting.replace(rewriter, op, array.to_box(e, type))
 
 
+def _cannot_wrap(op: arith.AddiOp | arith.SubiOp) -> bool:
+    return arith.IntegerOverflowFlag.NSW in op.overflow_flags.data
+
+
 def _peel(index: SSAValue) -> tuple[SSAValue, int]:
     """A subscript as a value plus a constant."""
     op = index.owner
     if isinstance(op, fir.ConvertOp) and _is_widening(op):
         return _peel(op.value)
-    if isinstance(op, arith.AddiOp | arith.SubiOp) and (number := constant_int(op.rhs)) is not None:
-        cannot_wrap = arith.IntegerOverflowFlag.NSW in op.overflow_flags.data
-        if cannot_wrap:
-            value, rest = _peel(op.lhs)
-            return value, rest + (number if isinstance(op, arith.AddiOp) else -number)
-    return index, 0
+    if not isinstance(op, arith.AddiOp | arith.SubiOp) or not _cannot_wrap(op):
+        return index, 0
+    if (number := constant_int(op.rhs)) is None:
+        return index, 0
+    value, rest = _peel(op.lhs)
+    return value, rest + (number if isinstance(op, arith.AddiOp) else -number)
 
 
 def _is_widening(op: fir.ConvertOp) -> bool:
@@ -213,6 +217,15 @@ def _unclamped(extent: Int) -> Int:
     if not isinstance(test, arith.CmpiOp) or predicate_of(test) != "sgt":
         return extent
     return select.lhs if test.lhs is select.lhs and constant_int(test.rhs) == 0 else extent
+
+
+def _position(e: Emitter, index: SSAValue, lower: Int, *, is_whole: bool) -> SSAValue:
+    """A lower bound of 1 is taken off early, where it cancels the 1 in `threadIdx`."""
+    if index.type != i32 or known(lower) != 1:
+        return e.sub(e.resize(index), lower)
+    if is_whole and isinstance(op := index.owner, arith.AddiOp) and _cannot_wrap(op):
+        return e.resize(e.add(e.sub(op.lhs, 1), op.rhs))
+    return e.resize(e.sub(index, 1))
 
 
 def _in_elements(e: Emitter, positions: Sequence[Int], extents: Sequence[Int]) -> Int:
@@ -246,7 +259,7 @@ class ElementLowering(RewritePattern):
         neighbour: Int = 0
         for n, (dim, index) in enumerate(zip(dims, op.indices, strict=True)):
             value, constant = _peel(index) if slice is None and len(dims) > 1 else (index, 0)
-            position = e.sub(e.resize(value), dim.lower)
+            position = _position(e, value, dim.lower, is_whole=not constant)
             if triples and triples[n][1] is not None:
                 first, _, step = triples[n]
                 position = e.add(e.mul(position, step), e.sub(first, dim.lower))
