@@ -27,6 +27,7 @@ _SAME: dict[str, tuple[str, ...]] = {
     "-tp=native": ("-march=native",),
     "-tp=host": ("-march=native",),
     "-fpic": ("-fPIC",),
+    "-c++libs": ("-lstdc++",),
 }
 _HARMLESS = re.compile(
     r"-(Kieee|traceback|r4|i4|tp=.*|M(inform=.*|backslash|standard|recursive|large_arrays|fma"
