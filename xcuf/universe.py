@@ -43,7 +43,7 @@ XCUF_UNIVERSE = Universe(
         {
             "cuf": "dialects.cuf:CUF",
             "nvvm": "dialects.nvvm:NVVM",
-            "offload": "dialects.offload:Offload",
+            "offload": "dialects.offload:OFFLOAD",
         }
     ),
     all_passes=_lazy(

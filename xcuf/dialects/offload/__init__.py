@@ -13,4 +13,4 @@ from xcuf.dialects.offload.launches import *
 from xcuf.dialects.offload.reductions import *
 from xcuf.dialects.support.definition import gather
 
-Offload = gather("offload", globals())
+OFFLOAD = gather("offload", globals())

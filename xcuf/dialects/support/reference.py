@@ -12,7 +12,7 @@ from typing import Any, get_args
 from xdsl.ir import Attribute, Dialect, Operation, TypeAttribute
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
 
-_DIALECTS = ("acc", "cuf", "fir", "gpu", "hlfir", "llvm", "nvvm", "omp")
+_DIALECTS = ("acc", "cuf", "fir", "gpu", "hlfir", "llvm", "nvvm", "offload", "omp")
 _LEGEND = """\
 This page is generated from the definitions. A field marked `?` is optional, and one marked `*` is
 a list. [Textual IR](README.md) explains the syntax notation."""
@@ -77,7 +77,7 @@ def _page(name: str) -> Iterator[str]:
     module = import_module(f"xcuf.dialects.{name}")
     dialect: Dialect = getattr(module, name.upper())
     ops: list[type[Operation]] = sorted(dialect.operations, key=lambda op: op.name)
-    yield f"# The `{name}` dialect\n\n{module.__doc__} Import it from `xcuf.dialects`.\n"
+    yield f"# The `{name}` dialect\n\n{inspect.getdoc(module)} Import it from `xcuf.dialects`.\n"
     yield f"{_LEGEND}\n"
     yield "## Types and attributes\n\n| Name | Class | Meaning |\n|---|---|---|"
     yield from map(_attribute, sorted(dialect.attributes, key=lambda attribute: attribute.name))
