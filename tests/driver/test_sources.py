@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import DEVICES, build, execute
+from harness import DEVICES, build, compile_error, execute
 
 EDITS = {
     "crlf": lambda text: text.replace(b"\n", b"\r\n"),
@@ -35,6 +35,10 @@ def test_text_in_a_kernel_stays_text(encoding, folder):
     (folder / "text.f90").write_text(text, encoding)
     expected = f" {word}\n".encode(encoding).decode(errors="replace")
     check(build(folder, "text.f90", flags=["-fopenacc"]), expected)
+
+
+def test_lines_that_end_in_cr_alone_are_named_as_the_cause(tmp_path):
+    assert "end in CR alone" in compile_error(tmp_path, "old.f90", "! note\rend\r")
 
 
 def test_fixed_form(folder):

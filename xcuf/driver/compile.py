@@ -34,6 +34,9 @@ def _compile_c(options: Options, source: Path, output: Path) -> None:
 
 
 def _compile_fortran(options: Options, source: Path, output: Path, work: Path) -> None:
+    if b"\r" in source.read_bytes().partition(b"\n")[0].rstrip():
+        # flang would take all that follows the first comment for part of it.
+        raise DriverError(f"the lines of '{source}' end in CR alone: save it with LF or CRLF")
     flang = Flang(options, source)
     has_models = options.has_cuda(source) or options.openacc or options.openmp
     if options.emit in ("hlfir", "fir"):

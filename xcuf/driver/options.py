@@ -58,7 +58,7 @@ FORTRAN_SUFFIXES = (
         for suffix in (f".{s}", f".{s.upper()}")
     ),
 )
-IR_SUFFIXES = (".mlir", ".fir")
+IR_SUFFIXES = (".mlir", ".fir", ".MLIR", ".FIR")
 _WITH_VALUE = (
     "-I", "-J", "-D", "-U", "-L", "-l", "-module-dir", "-Xflang", "-Xlinker", "-mllvm", "-mmlir",
     "-isysroot", "-target", "-fintrinsic-modules-path", "-rpath", "-u", "-z", "-x",
