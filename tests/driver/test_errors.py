@@ -30,7 +30,7 @@ REFUSED = {
         "drops the mask",
     ),
     "mask.acc.f90": (
-        "real :: a(9)\n!$acc kernels\nDO CONCURRENT (i = 1:9, size(a(1:i)) > 2)\n"
+        "real :: a(9)\n!$acc kernels\nDO CONCURRENT (i = 1:9, mod(i, 2) == 1)\n"
         "a(i) = 1\nend do\n!$acc end kernels\nend",
         "3",
         "drops the mask",

@@ -25,5 +25,6 @@ func.func @scalars() {
 // CHECK-NEXT: }
 
 // An attribute that goes on after its brackets is read in full each time.
-"test.op"() {a = #complex.number<:f32 1.0, 2.0> : complex<f32>, b = #complex.number<:f32 1.0, 2.0> : complex<f32>} : () -> ()
-// CHECK: b = #complex.number<:f32 1.000000e+00, 2.000000e+00> : complex<f32>}
+module attributes {x.a = #complex.number<:f32 1.0, 2.0> : complex<f32>, x.b = #complex.number<:f32 1.0, 2.0> : complex<f32>} {
+}
+// CHECK: x.b = #complex.number<:f32 1.000000e+00, 2.000000e+00> : complex<f32>}
