@@ -30,9 +30,9 @@ REFUSED = {
         "drops the mask",
     ),
     "mask.acc.f90": (
-        "real :: a(9)\n!$acc kernels\nDO CONCURRENT (i = 1:9, mod(i, 2) == 1)\n"
+        "real :: a(9)\ninteger :: i\n!$acc kernels\nDO CONCURRENT (i = 1:9, any(a(1:i) > 0))\n"
         "a(i) = 1\nend do\n!$acc end kernels\nend",
-        "3",
+        "4",
         "drops the mask",
     ),
     "loose.acc.f90": (
