@@ -47,6 +47,30 @@ REFUSED = {
         "5",
         "'p' carries a value",
     ),
+    "labelled_mask.acc.f90": (
+        "real :: a(9)\ninteger :: i\n!$acc parallel loop\ndo 1 concurrent (i = 1:9, i > 5)\n"
+        "a(i) = 1\n1 continue\nend",
+        "3",
+        "drops the mask",
+    ),
+    "guarded_mask.CUF": (
+        "real, device :: a(9)\n#ifdef _CUDA\n!$cuf kernel do <<<*, *>>>\n#endif\n"
+        "do concurrent (i = 1:9, i > 5)\na(i) = 1\nend do\nend",
+        "3",
+        "drops the mask",
+    ),
+    "labelled_loose.acc.f90": (
+        "real :: a(9, 9)\n!$acc parallel loop collapse(2)\n"
+        "do 2 j = 1, 9\ndo 1 i = 2, 9\n1 a(i, j) = 1\na(1, j) = 0\n2 continue\nend",
+        "2",
+        "tightly nested",
+    ),
+    "result_component.cuf": (
+        "type row\ninteger :: v(9)\nend type\ntype(row) :: p\n!$cuf kernel do <<<*, *>>>\n"
+        "do i = 1, 9\np%v(i) = i\nend do\nprint *, p%v\nend",
+        "5",
+        "assigns to the host's 'p'",
+    ),
     "host_array.cuf": (
         "real :: a(9)\nreal, device :: b(9)\n!$cuf kernel do <<<*, *>>>\ndo i = 1, 9\n"
         "b(i) = a(i)\nend do\nend",

@@ -31,11 +31,8 @@ def _lines(file: str) -> list[str]:
 
 
 def _statements(start: Position) -> Iterator[str]:
-    """Ends at a line of the preprocessor, beyond which the text says little."""
     statement = ""
     for line in filter(None, map(str.strip, islice(_lines(start.file), start.line - 1, None))):
-        if line.startswith("#"):
-            return
         statement += line.replace("&", " ")
         if not line.endswith("&"):
             yield from filter(None, map(str.strip, statement.split(";")))
@@ -54,16 +51,23 @@ def _has_mask(header: str) -> bool:
     return not has_colon
 
 
-def _is_loose(statements: Iterator[str], loops: int) -> bool:
+def _is_loose(first: re.Match[str], statements: Iterator[str], loops: int) -> bool:
     """Whether a statement stands between the outer loops of a nest, whose first DO is read."""
-    depth = 1
+    labels = [first[1]]  # of the open loops; None for one that END DO ends
     for statement in statements:
-        if (do := _DO.match(statement)) and do[1]:
-            return False  # the end of a loop with a label cannot be told
-        if not do and _ACTION.search(statement) and depth < loops:
+        if statement.startswith("#"):
+            break  # the branches of an #if cannot be counted
+        if do := _DO.match(statement):
+            labels.append(do[1])
+            continue
+        if _ACTION.search(statement) and len(labels) < loops:
             return True
-        depth += bool(do) - bool(_END_DO.match(statement))
-        if depth == 0:
+        label = statement.split()[0]
+        if label in labels:
+            del labels[labels.index(label) :]
+        elif _END_DO.match(statement):
+            labels.pop()
+        if not labels:
             break
     return False
 
@@ -73,7 +77,7 @@ def check_nothing_dropped(module: ModuleOp) -> None:
         if op.name not in ("acc.loop", "cuf.kernel") or (at := position_of(op)) is None:
             continue
         statements = _statements(at)
-        if (do := _DO.match(next(statements, ""))) is None or do[1]:
+        if (do := _DO.match(next((s for s in statements if s[0] != "#"), ""))) is None:
             continue
         if do[2] and _has_mask(do.string[do.end() :]):
             raise CompileError(
@@ -81,5 +85,5 @@ def check_nothing_dropped(module: ModuleOp) -> None:
             )
         inner = op.regions[0].blocks[0].args[1:]
         is_collapsed = bool(inner) and not do[2] and not any(map(is_repeated, inner))
-        if is_collapsed and _is_loose(statements, len(inner) + 1):
+        if is_collapsed and _is_loose(do, statements, len(inner) + 1):
             raise CompileError(op, "collapsed loops must be tightly nested, or need 'force:'")

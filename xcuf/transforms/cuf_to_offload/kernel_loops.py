@@ -109,9 +109,13 @@ def _settle_records(loop: offload.LoopOp) -> None:
         stores = [path for path, a in accesses if a.writes and not isinstance(a.op, fir.CallOp)]
         for stored in stores:
             first = next(a for path, a in accesses if all(map(eq, path, stored)))
-            if first.reads and not isinstance(first.op, fir.CallOp):
+            if loop.levels.data and first.reads and not isinstance(first.op, fir.CallOp):
                 raise _carried(loop, variable)
-        if any(access.writes for _, access in accesses):
+            is_read = any(a.reads and all(map(eq, path, stored)) for path, a in accesses)
+            if not is_read and is_read_after(variable, loop):
+                name = Variable(variable).name
+                raise CompileError(loop, f"a kernel loop assigns to the host's '{name}'")
+        if loop.levels.data and any(access.writes for _, access in accesses):
             privatize(variable, loop, copy_in=True)
 
 
@@ -123,21 +127,16 @@ def _settle_scalars(loop: offload.LoopOp) -> set[SSAValue]:
     _settle_records(loop)
     results: set[SSAValue] = set()
     for variable, usage in written_scalars(loop).items():
-        if Variable(variable).cuda_attribute is not None and usage.use is not Use.REDUCTION:
+        on_host, is_reduced = Variable(variable).cuda_attribute is None, usage.use is Use.REDUCTION
+        if on_host and usage.use is Use.UNREAD and is_read_after(variable, loop):
+            results.add(variable)
+        # One thread needs no copies, and may carry values.
+        if not ((on_host or is_reduced) if loop.levels.data else (on_host and is_reduced)):
             continue
         if usage.use is Use.CARRIED:
             raise _carried(loop, variable)
-        if usage.use is Use.UNREAD and is_read_after(variable, loop):
-            results.add(variable)
         settle_scalar(loop, variable, usage, keep_value=variable in results)
     return results
-
-
-def _settle_serial_scalars(loop: offload.LoopOp) -> set[SSAValue]:
-    for variable, usage in written_scalars(loop).items():
-        if usage.use is Use.REDUCTION and Variable(variable).cuda_attribute is None:
-            settle_scalar(loop, variable, usage, keep_value=False)
-    return set()
 
 
 def _binding(capture: Capture, compute: offload.ComputeOp, results: set[SSAValue]) -> Binding:
@@ -187,7 +186,7 @@ class KernelLoopLowering(RewritePattern):
                 reduce(
                     variable, Reducer.intrinsic(Operator(operator.data.value), variable, op), loop
                 )
-        results = (_settle_scalars if levels else _settle_serial_scalars)(loop)
+        results = _settle_scalars(loop)
         rewriter.erase(op)
         bind_captures(compute, [], {}, lambda capture: _binding(capture, compute, results))
         finish_compute(compute)
