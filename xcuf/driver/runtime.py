@@ -50,6 +50,10 @@ def _copy_of(flang: Path) -> Path:
     return cached("flang", digest([stamp(flang)]), build) / "flang"
 
 
+def _stock_modules(flang: Path) -> Path:
+    return flang.parent.parent / "include" / "flang"
+
+
 def _install_front_end(flang: Path, folder: Path) -> Path:
     """
     Device code uses `cudadevice` without naming it, and flang reads that module only from beside
@@ -60,12 +64,12 @@ def _install_front_end(flang: Path, folder: Path) -> Path:
     (folder / "bin").mkdir()
     (folder / "lib").symlink_to(prefix / "lib")
     (folder / _FRONT_END).hardlink_to(_copy_of(flang))
-    for path in (prefix / "include" / "flang").iterdir():
+    for path in _stock_modules(flang).iterdir():
         if path.stem not in _EXTENDED:
             (modules / path.name).symlink_to(path)
     for name in _EXTENDED:
         # A module file is Fortran source. The additions go at the end of its declarations.
-        stock = (prefix / "include" / "flang" / f"{name}.mod").read_text("utf-8-sig")
+        stock = (_stock_modules(flang) / f"{name}.mod").read_text("utf-8-sig")
         head, end, tail = stock.rpartition("\ncontains\n" if "\ncontains\n" in stock else "\nend\n")
         source = folder / f"{name}.f90"
         source.write_text(f'{head}\n#include "{name}.inc"{end}{tail}')
@@ -77,7 +81,7 @@ def _install_front_end(flang: Path, folder: Path) -> Path:
 def fortran_modules() -> Path:
     """The folder with `cudafor.mod`, `openacc.mod`, and their code in `libxcuf_fortran.a`."""
     flang = Path(require_flang()).resolve()
-    stock = flang.parent.parent / "include" / "flang"
+    stock = _stock_modules(flang)
 
     def build(folder: Path) -> None:
         compiler = _install_front_end(flang, folder)

@@ -23,7 +23,7 @@ from xcuf.transforms.cuf_to_offload.launches import stream_of
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures
 from xcuf.transforms.regions.compute import build_compute, finish_compute
-from xcuf.transforms.regions.loops import Range, build_loop
+from xcuf.transforms.regions.loops import Range, build_loop, index_stores
 from xcuf.transforms.regions.privates import privatize, whole_variable
 from xcuf.transforms.regions.reductions import Reducer, reduce
 from xcuf.transforms.regions.scalars import settle_scalar
@@ -59,9 +59,8 @@ def _check_rectangular(op: cuf.KernelOp) -> None:
     """flang computes all bounds before the nest, even from the variable of an outer loop."""
     for n, index in enumerate(op.region.blocks[0].args, start=1):
         inner = (*op.lowerbound[n:], *op.upperbound[n:], *op.step[n:])
-        converted = [user.res for user in users(index) if isinstance(user, fir.ConvertOp)]
-        for store in (user for value in converted for user in users(value)):
-            if isinstance(store, fir.StoreOp) and any(_reads(x, store.memref) for x in inner):
+        for store in index_stores(index):
+            if any(_reads(x, store.memref) for x in inner):
                 name = Variable(store.memref).name
                 raise CompileError(
                     op, f"the bounds of a mapped loop depend on '{name}': map fewer loops"

@@ -6,7 +6,7 @@ from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewri
 from xcuf.analysis.structure import users
 from xcuf.dialects import fir
 from xcuf.transforms.fir_to_llvm.library import checked_malloc
-from xcuf.transforms.regions.storage import storage_bytes
+from xcuf.transforms.regions.storage import storage_bytes, stores_null
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, replace
 
@@ -18,11 +18,6 @@ def _reads_of_holder(store: fir.StoreOp) -> list[Operation]:
     if isinstance(store.memref.owner, fir.AllocaOp) and all(map(stores_null, others)):
         return [op for op in accesses if isinstance(op, fir.LoadOp)]
     return []
-
-
-def stores_null(op: Operation) -> bool:
-    box = op.value.owner if isinstance(op, fir.StoreOp) else None
-    return isinstance(box, fir.EmboxOp) and isinstance(box.memref.owner, fir.ZeroBitsOp)
 
 
 def _frees(storage: SSAValue) -> list[Operation]:

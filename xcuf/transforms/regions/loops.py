@@ -63,17 +63,22 @@ def build_loop(
     return loop, values
 
 
+def index_stores(index: SSAValue) -> list[fir.StoreOp]:
+    """Where a loop's index, perhaps at another width, is put in its DO variable."""
+    values = [index, *(user.res for user in users(index) if isinstance(user, fir.ConvertOp))]
+    return [user for value in values for user in users(value) if isinstance(user, fir.StoreOp)]
+
+
 def is_repeated(index: BlockArgument) -> bool:
     """Under `collapse(force:)`, flang writes the inner loops into the body a second time."""
     loop = index.block.parent_op()
     assert loop is not None
-    variables = [store.memref for store in users(index) if isinstance(store, fir.StoreOp)]
     return any(
         user.name == "acc.private"
         and str(user.properties.get("implicit")) == "true"
         and is_inside(user, loop)
-        for variable in variables[:1]
-        for user in users(variable)
+        for store in index_stores(index)[:1]
+        for user in users(store.memref)
     )
 
 

@@ -12,7 +12,7 @@ from xcuf.dialects import fir
 from xcuf.transforms.regions.assignments import each_element, element_of, extents_of, typed
 from xcuf.transforms.regions.storage import convert, data_address, index_constant
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import erase_if_unused
+from xcuf.transforms.support.rewriting import replace_and_prune
 from xcuf.transforms.support.symbols import callee_of
 
 
@@ -107,7 +107,4 @@ class RecordLowering(RewritePattern):
         if (action := actions.get(callee_of(op) or "")) is None:
             return
         action(Emitter.before(op), typed(op.args[0]))
-        sources = [argument.owner for argument in op.args]
-        rewriter.erase(op)
-        for source in sources:
-            erase_if_unused(source)
+        replace_and_prune(rewriter, op)

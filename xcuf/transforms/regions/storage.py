@@ -42,11 +42,12 @@ def through_temporary(value: SSAValue) -> SSAValue:
     if not isinstance(value.owner, fir.AllocaOp) or not is_box_reference(value.type):
         return value
     stores = [op for op in users(value) if isinstance(op, fir.StoreOp)]
-    return stores[0].value if stores and all(_is_null(s.value) for s in stores[1:]) else value
+    return stores[0].value if stores and all(map(stores_null, stores[1:])) else value
 
 
-def _is_null(box: SSAValue) -> bool:
-    return isinstance(box.owner, fir.EmboxOp) and isinstance(box.owner.memref.owner, fir.ZeroBitsOp)
+def stores_null(op: Operation) -> bool:
+    box = op.value.owner if isinstance(op, fir.StoreOp) else None
+    return isinstance(box, fir.EmboxOp) and isinstance(box.memref.owner, fir.ZeroBitsOp)
 
 
 def data_address(e: Emitter, variable: SSAValue) -> SSAValue:

@@ -46,6 +46,14 @@ def replace(rewriter: PatternRewriter, op: Operation, *values: SSAValue) -> None
     rewriter.erase(op)
 
 
+def replace_and_prune(rewriter: PatternRewriter, op: Operation, *values: SSAValue) -> None:
+    """The same, and then erases what only computed the op's operands."""
+    sources = [operand.owner for operand in op.operands]
+    replace(rewriter, op, *values)
+    for source in sources:
+        erase_if_unused(source)
+
+
 def erase(op: Operation) -> None:
     op.detach()
     op.erase()

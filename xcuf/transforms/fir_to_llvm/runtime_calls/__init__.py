@@ -11,7 +11,7 @@ from xcuf.transforms.fir_to_llvm.runtime_calls import (
 )
 from xcuf.transforms.fir_to_llvm.runtime_calls.table import EXPANSIONS
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import erase_if_unused, replace
+from xcuf.transforms.support.rewriting import replace_and_prune
 from xcuf.transforms.support.symbols import callee_of
 
 FAMILIES = (arrays, characters, descriptors, reals)
@@ -28,7 +28,4 @@ class RuntimeCallLowering(RewritePattern):
         if (expand := EXPANSIONS.get(name)) is None:
             return
         result = expand(Emitter.before(op), op)
-        sources = [operand.owner for operand in op.operands]
-        replace(rewriter, op, *([] if result is None else [result]))
-        for source in sources:
-            erase_if_unused(source)
+        replace_and_prune(rewriter, op, *([] if result is None else [result]))

@@ -11,12 +11,12 @@ from xcuf.analysis.structure import constant_int, users
 from xcuf.analysis.types import LayoutError
 from xcuf.dialects import fir, llvm
 from xcuf.transforms.fir_to_llvm.arrays import Array
-from xcuf.transforms.fir_to_llvm.heap import stores_null
 from xcuf.transforms.fir_to_llvm.real_math import Real, call_math
 from xcuf.transforms.fir_to_llvm.runtime_calls.results import Cell, allocate_result
 from xcuf.transforms.fir_to_llvm.runtime_calls.table import expands
 from xcuf.transforms.fir_to_llvm.scalars import convert_value
 from xcuf.transforms.regions.assignments import element_of, typed
+from xcuf.transforms.regions.storage import stores_null
 from xcuf.transforms.support.emitter import Emitter
 
 Subscripts = Sequence[SSAValue]
