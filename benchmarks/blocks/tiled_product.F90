@@ -37,8 +37,8 @@ program tiled_product
   use timing
   implicit none
   integer :: n
-  real, allocatable :: a(:, :), b(:, :), c(:, :)
-  !@cuf attributes(managed) :: a, b, c
+  real, allocatable :: a(:, :), b(:, :), c(:, :), results(:, :)
+  !@cuf attributes(device) :: a, b, c
 
   n = problem_size()
   allocate (a(n, n), b(n, n), c(n, n))
@@ -51,5 +51,6 @@ program tiled_product
     call multiply<<<dim3(n / 16, n / 16, 1), dim3(16, 16, 1)>>>(n, a, b, c)
 #endif
   end do
-  call report(real(reshape(c, [n * n]), 8))
+  results = c
+  call report(real(reshape(results, [n * n]), 8))
 end program

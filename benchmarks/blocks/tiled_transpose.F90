@@ -32,8 +32,8 @@ program tiled_transpose
   use timing
   implicit none
   integer :: n
-  real, allocatable :: a(:, :), b(:, :)
-  !@cuf attributes(managed) :: a, b
+  real, allocatable :: a(:, :), b(:, :), results(:, :)
+  !@cuf attributes(device) :: a, b
 
   n = problem_size()
   allocate (a(n, n), b(n, n))
@@ -45,5 +45,6 @@ program tiled_transpose
     call turn<<<dim3(n / 32, n / 32, 1), dim3(32, 8, 1)>>>(n, a, b)
 #endif
   end do
-  call report(real(reshape(b, [n * n]), 8))
+  results = b
+  call report(real(reshape(results, [n * n]), 8))
 end program

@@ -33,8 +33,8 @@ program tree_sum
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: a(:), sums(:)
-  !@cuf attributes(managed) :: a, sums
+  real(8), allocatable :: a(:), sums(:), results(:)
+  !@cuf attributes(device) :: a, sums
 
   n = problem_size()
   allocate (a(n), sums((n + 255) / 256))
@@ -46,5 +46,6 @@ program tree_sum
     call add_up<<<size(sums), 256>>>(n, a, sums)
 #endif
   end do
-  call report(sums)
+  results = sums
+  call report(results)
 end program

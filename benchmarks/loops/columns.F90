@@ -30,8 +30,8 @@ program columns
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: depth(:, :), heating(:, :)
-  !@cuf attributes(managed) :: depth, heating
+  real(8), allocatable :: depth(:, :), heating(:, :), results(:, :)
+  !@cuf attributes(device) :: depth, heating
 
   n = problem_size()
   allocate (depth(n, levels), heating(n, levels))
@@ -44,7 +44,8 @@ program columns
   end do
   !$acc update self(heating)
   !$omp target update from(heating)
-  call report(reshape(heating, [n * levels]))
+  results = heating
+  call report(reshape(results, [n * levels]))
 
 contains
 

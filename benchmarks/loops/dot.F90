@@ -5,7 +5,7 @@ program dot
   integer :: n
   real(8) :: total
   real(8), allocatable :: a(:), b(:)
-  !@cuf attributes(managed) :: a, b
+  !@cuf attributes(device) :: a, b
 
   n = problem_size()
   allocate (a(n), b(n))

@@ -5,9 +5,9 @@ program histogram
   implicit none
   integer, parameter :: bins = 4096
   integer :: n
-  integer, allocatable :: counts(:)
+  integer, allocatable :: counts(:), results(:)
   real(8), allocatable :: x(:)
-  !@cuf attributes(managed) :: x, counts
+  !@cuf attributes(device) :: x, counts
 
   n = problem_size()
   allocate (x(n), counts(bins))
@@ -20,7 +20,8 @@ program histogram
   end do
   !$acc update self(counts)
   !$omp target update from(counts)
-  call report(real(counts, 8))
+  results = counts
+  call report(real(results, 8))
 
 contains
 

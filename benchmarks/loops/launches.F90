@@ -4,8 +4,8 @@ program launches
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: a(:), b(:)
-  !@cuf attributes(managed) :: a, b
+  real(8), allocatable :: a(:), b(:), results(:)
+  !@cuf attributes(device) :: a, b
 
   n = problem_size()
   allocate (a(n), b(n))
@@ -18,7 +18,8 @@ program launches
   end do
   !$acc update self(a)
   !$omp target update from(a)
-  call report(a)
+  results = a
+  call report(results)
 
 contains
 

@@ -3,8 +3,8 @@ program nbody
   use timing
   implicit none
   integer :: n
-  real, allocatable :: p(:, :), f(:, :)
-  !@cuf attributes(managed) :: p, f
+  real, allocatable :: p(:, :), f(:, :), results(:, :)
+  !@cuf attributes(device) :: p, f
 
   n = problem_size()
   allocate (p(n, 4), f(n, 3))
@@ -17,7 +17,8 @@ program nbody
   end do
   !$acc update self(f)
   !$omp target update from(f)
-  call report(abs(real(reshape(f, [3 * n]), 8)))
+  results = f
+  call report(abs(real(reshape(results, [3 * n]), 8)))
 
 contains
 

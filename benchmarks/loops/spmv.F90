@@ -3,22 +3,25 @@ program spmv
   use timing
   implicit none
   integer :: n, row, k
-  integer, allocatable :: starts(:), columns(:)
-  real(8), allocatable :: values(:), x(:), y(:)
-  !@cuf attributes(managed) :: starts, columns, values, x, y
+  integer, allocatable :: firsts(:), places(:), starts(:), columns(:)
+  real(8), allocatable :: values(:), x(:), y(:), results(:)
+  !@cuf attributes(device) :: starts, columns, values, x, y
 
   n = problem_size()
-  allocate (starts(n + 1), x(n), y(n))
-  starts(1) = 1
+  allocate (firsts(n + 1))
+  firsts(1) = 1
   do row = 1, n
-    starts(row + 1) = starts(row) + 5 + mod(row * 7, 9)
+    firsts(row + 1) = firsts(row) + 5 + mod(row * 7, 9)
   end do
-  allocate (columns(starts(n + 1) - 1), values(starts(n + 1) - 1))
+  allocate (places(firsts(n + 1) - 1))
   do row = 1, n
-    do k = starts(row), starts(row + 1) - 1
-      columns(k) = 1 + modulo(row + 37 * (k - starts(row) - 4), n)
+    do k = firsts(row), firsts(row + 1) - 1
+      places(k) = 1 + modulo(row + 37 * (k - firsts(row) - 4), n)
     end do
   end do
+  allocate (starts(n + 1), columns(size(places)), values(size(places)), x(n), y(n))
+  starts = firsts
+  columns = places
   values = pattern(size(values), 1)
   x = pattern(n, 2)
   y = 0
@@ -29,7 +32,8 @@ program spmv
   end do
   !$acc update self(y)
   !$omp target update from(y)
-  call report(y)
+  results = y
+  call report(results)
 
 contains
 

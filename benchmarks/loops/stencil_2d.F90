@@ -3,8 +3,8 @@ program stencil_2d
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: u(:, :), v(:, :)
-  !@cuf attributes(managed) :: u, v
+  real(8), allocatable :: u(:, :), v(:, :), results(:, :)
+  !@cuf attributes(device) :: u, v
 
   n = problem_size()
   allocate (u(n, n), v(n, n))
@@ -17,7 +17,8 @@ program stencil_2d
   end do
   !$acc update self(v)
   !$omp target update from(v)
-  call report(reshape(v, [n * n]))
+  results = v
+  call report(reshape(results, [n * n]))
 
 contains
 

@@ -3,8 +3,8 @@ program stencil_3d
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: u(:, :, :), v(:, :, :)
-  !@cuf attributes(managed) :: u, v
+  real(8), allocatable :: u(:, :, :), v(:, :, :), results(:, :, :)
+  !@cuf attributes(device) :: u, v
 
   n = problem_size()
   allocate (u(n, n, n), v(n, n, n))
@@ -17,7 +17,8 @@ program stencil_3d
   end do
   !$acc update self(v)
   !$omp target update from(v)
-  call report(reshape(v, [n**3]))
+  results = v
+  call report(reshape(results, [n**3]))
 
 contains
 

@@ -3,8 +3,8 @@ program triad
   use timing
   implicit none
   integer :: n
-  real(8), allocatable :: a(:), b(:), c(:)
-  !@cuf attributes(managed) :: a, b, c
+  real(8), allocatable :: a(:), b(:), c(:), results(:)
+  !@cuf attributes(device) :: a, b, c
 
   n = problem_size()
   allocate (a(n), b(n), c(n))
@@ -18,7 +18,8 @@ program triad
   end do
   !$acc update self(a)
   !$omp target update from(a)
-  call report(a)
+  results = a
+  call report(results)
 
 contains
 
