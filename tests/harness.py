@@ -61,7 +61,7 @@ def model_flags(*sources):
         f
         for end, flags in MODEL_FLAGS.items()
         for f in flags
-        if any(str(s).endswith(end) for s in sources)
+        if any(str(s).lower().endswith(end) for s in sources)
     ]
 
 

@@ -29,11 +29,25 @@ REFUSED = {
         "2",
         "drops the mask",
     ),
-    "mask.acc.f90": (
-        "real :: a(9)\ninteger :: i\n!$acc kernels\nDO CONCURRENT (i = 1:9, any(a(1:i) > 0))\n"
-        "a(i) = 1\nend do\n!$acc end kernels\nend",
+    "macro_mask.acc.F90": (
+        "#define ODD(i) , mod(i, 2) == 1\nreal :: a(9)\ninteger :: i\n!$acc parallel loop\n"
+        "DO CONCURRENT (i = 1:9 ODD(i))\na(i) = 1\nend do\nend",
         "4",
         "drops the mask",
+    ),
+    "guarded_loose.acc.F90": (
+        "real :: a(9, 9)\n!$acc kernels loop\ndo j = 1, 9\na(1, j) = 1\nend do\n"
+        "!$acc parallel loop tile(*, *)\ndo j = 1, 9\n#if 1\ndo i = 2, 9\n#else\ndo i = 1, 9\n"
+        "#endif\na(i, j) = 1\nend do\nprint *, j\nend do\nend",
+        "6",
+        "tightly nested",
+    ),
+    "initial_local.acc.f90": (
+        "type pair\ninteger :: x = 3\nend type\ntype(pair) :: p\ninteger :: a(9), i\n"
+        "!$acc kernels\ndo concurrent (i = 1:9) local(p)\na(i) = p%x\nend do\n"
+        "!$acc end kernels\nend",
+        "7",
+        "initial values",
     ),
     "loose.acc.f90": (
         "real :: a(9, 9)\n!$acc parallel loop collapse(2)\n"

@@ -45,8 +45,7 @@ def _compile_fortran(options: Options, source: Path, output: Path, work: Path) -
     if options.emit in ("source", "nothing") or (not has_models and options.emit != "ptx"):
         flang.compile_source(output, _ACTIONS[options.emit])
         return
-    flang.emit_ir(fir := work / f"{source.stem}.fir")
-    text = _read(fir)
+    text = flang.emit_ir(fir := work / f"{source.stem}.fir")
     Temporaries.of(options, source).keep("fir", lambda: text)
     if (excerpt := Excerpt.of(text)) is None and options.emit != "ptx":
         flang.compile_ir(fir, output, _ACTIONS[options.emit])

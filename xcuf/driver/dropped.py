@@ -1,42 +1,24 @@
 """
 What flang leaves out of an `acc.loop` or a `cuf.kernel` without a word: the mask of a DO
-CONCURRENT, and the statements between collapsed loops. Only the source still shows them.
+CONCURRENT, and the statements between collapsed loops. They still show where flang prints its parse
+tree as Fortran, with macros and included files expanded and every DO ended by END DO.
 """
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import islice
+from itertools import takewhile
 from pathlib import Path
 
-from xdsl.dialects.builtin import ModuleOp
+from xcuf.driver.errors import ToolError
 
-from xcuf.diagnostics import CompileError, Position, position_of
-from xcuf.transforms.regions.loops import is_repeated
-
-_DO = re.compile(r"(?:\d+\s+)?(?:\w+\s*:\s*)?do(?:\s+(\d+))?(?:[\s,]*(concurrent)\s*\(|\s|$)", re.I)
-_END_DO = re.compile(r"(?:\d+\s+)?end\s*do\b", re.I)
-_ACTION = re.compile(r"=|^(call|if)\b", re.I)
-_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|!.*""")
-
-
-@cache
-def _lines(file: str) -> list[str]:
-    """Without strings, comments and directives. A line that goes on ends in `&`."""
-    text = Path(file).read_text("utf-8-sig", "replace") if Path(file).is_file() else ""
-    text = _STRING_OR_COMMENT.sub("", text)
-    if Path(file).suffix.lower() in (".f", ".for", ".fpp", ".f77"):
-        text = re.sub(r"(\n+) {5}[^\s0]", r"&\1", re.sub(r"(?m)^[cC*].*", "", text))
-    return text.split("\n")
-
-
-def _statements(start: Position) -> Iterator[str]:
-    statement = ""
-    for line in filter(None, map(str.strip, islice(_lines(start.file), start.line - 1, None))):
-        statement += line.replace("&", " ")
-        if not line.endswith("&"):
-            yield from filter(None, map(str.strip, statement.split(";")))
-            statement = ""
+LOOP_OP = re.compile(r'^( +)(?:%\S+ = )?"(?:acc\.loop|cuf\.kernel)".*(?:\n *\^bb0(.*))?', re.M)
+_STRING = re.compile(r'"[^"\n]*"')
+_CONTINUATION = re.compile(r"&\n *(?:!\$\w+)? *&")
+_DIRECTIVE = re.compile(r"!\$(ACC (\w+ )?LOOP|CUF KERNEL DO)\b")
+_COLLAPSE = re.compile(r"\bCOLLAPSE\((\d+)")
+_DO = re.compile(r"(?:\d+ +)?(?:\S+: )?DO(?: CONCURRENT\((.*)| |$)")
+_END_DO = re.compile(r"(?:\d+ +)?END DO\b")
+_INERT = re.compile(r"!|(?:\d+ +)?(?:CONTINUE|FORMAT)\b")
 
 
 def _has_mask(header: str) -> bool:
@@ -51,39 +33,53 @@ def _has_mask(header: str) -> bool:
     return not has_colon
 
 
-def _is_loose(first: re.Match[str], statements: Iterator[str], loops: int) -> bool:
-    """Whether a statement stands between the outer loops of a nest, whose first DO is read."""
-    labels = [first[1]]  # of the open loops; None for one that END DO ends
+def _fault(statements: Iterator[str], loops: int) -> str | None:
+    depth, opened = 0, 0
     for statement in statements:
-        if statement.startswith("#"):
-            break  # the branches of an #if cannot be counted
         if do := _DO.match(statement):
-            labels.append(do[1])
-            continue
-        if _ACTION.search(statement) and len(labels) < loops:
-            return True
-        label = statement.split()[0]
-        if label in labels:
-            del labels[labels.index(label) :]
+            if do[1] and opened < loops and _has_mask(do[1]):
+                return (
+                    "flang 22 drops the mask of this DO CONCURRENT: write it as an IF in the loop"
+                )
+            if do[1] and depth == 0:
+                return None
+            is_between = depth < min(opened, loops)
+            depth, opened = depth + 1, opened + 1
         elif _END_DO.match(statement):
-            labels.pop()
-        if not labels:
+            depth, is_between = depth - 1, False
+        else:
+            is_between = depth < loops and not _INERT.match(statement)
+        if is_between and opened:
+            return "collapsed loops must be tightly nested, or need 'force:'"
+        if opened and (depth == 0 or loops == 1):
             break
-    return False
+    return None
 
 
-def check_nothing_dropped(module: ModuleOp) -> None:
-    for op in module.walk():
-        if op.name not in ("acc.loop", "cuf.kernel") or (at := position_of(op)) is None:
-            continue
-        statements = _statements(at)
-        if (do := _DO.match(next((s for s in statements if s[0] != "#"), ""))) is None:
-            continue
-        if do[2] and _has_mask(do.string[do.end() :]):
-            raise CompileError(
-                op, "flang 22 drops the mask of this DO CONCURRENT: write it as an IF in the loop"
-            )
-        inner = op.regions[0].blocks[0].args[1:]
-        is_collapsed = bool(inner) and not do[2] and not any(map(is_repeated, inner))
-        if is_collapsed and _is_loose(do, statements, len(inner) + 1):
-            raise CompileError(op, "collapsed loops must be tightly nested, or need 'force:'")
+def _loop_ops(fir: str) -> dict[str, int]:
+    """The place and the number of indices of each op. The text is generic, with locations."""
+    found: dict[str, int] = {}
+    for op in LOOP_OP.finditer(fir):
+        closing = re.compile(rf'\n{op[1]}}}\).* loc\([^"\n]*"(.*?)":(\d+:\d+)')
+        if end := closing.search(fir, op.end()):
+            found[f"{end[1]}:{end[2]}"] = (op[2] or "").count("%")
+    return found
+
+
+def check_nothing_dropped(source: Path, unparsed: str, fir: str) -> None:
+    text = _STRING.sub('""', _CONTINUATION.sub("", unparsed))
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    starts = [n for n, line in enumerate(lines) if _DIRECTIVE.match(line)]
+    ops = list(_loop_ops(fir).items())
+    if len(ops) != len(starts):
+        # flang has removed a loop as dead code, so the order does not tell which op is whose.
+        deepest = max((indices for _, indices in ops), default=1)
+        ops = [(f"{source}: '{lines[start + 1]}'", deepest) for start in starts]
+    for start, (place, indices) in zip(starts, ops, strict=True):
+        loops = int(collapse[1]) if (collapse := _COLLAPSE.search(lines[start])) else 1
+        if "TILE(" in lines[start]:
+            # The sizes are printed with no commas and no stars, so they cannot be counted.
+            nest = takewhile(_DO.match, lines[start + 1 : start + 1 + indices])
+            loops = max(loops, len(list(nest)))
+        if fault := _fault((lines[n] for n in range(start + 1, len(lines))), loops):
+            raise ToolError(f"{place}: error: {fault}")

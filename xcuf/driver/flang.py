@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from xcuf.driver.dropped import LOOP_OP, check_nothing_dropped
 from xcuf.driver.errors import ToolError
 from xcuf.driver.options import Options
 from xcuf.driver.runtime import fortran_modules, front_end
@@ -67,27 +68,25 @@ class Flang:
         flags = ["-I", str(fortran_modules())]
         if self.options.has_cuda(self.source):
             flags += ["-x", "cuda"]
+        if self.options.openacc:
+            # flang's own conversion drops masks, and refuses loops that branch.
+            flags += ["-mmlir", "--openacc-do-loop-to-acc-loop=false"]
         if self.options.openmp:
             given = any(flag.startswith("-fopenmp-version") for flag in self._flags)
             flags += [*_OPENMP[given:], "-mmlir", "--enable-delayed-privatization-staging"]
         return flags
 
-    def emit_ir(self, output: Path, stage: str = "fir", *, generic: bool = True) -> None:
+    def emit_ir(self, output: Path, stage: str = "fir") -> str:
         """FIR is made as for `-O2` whatever the level, so kernels have loops, not library calls."""
         level = [] if self.options.optimised or stage != "fir" else ["-O2"]
-        text = [word for flag in _GENERIC_TEXT[not generic :] for word in ("-mmlir", flag)]
-        self._run(
-            [
-                *self._flags,
-                *level,
-                *self._source_flags(),
-                *text,
-                f"-emit-{stage}",
-                self.source,
-                "-o",
-                output,
-            ]
-        )
+        flags = [*self._flags, *level, *self._source_flags(), self.source]
+        form = [word for flag in _GENERIC_TEXT for word in ("-mmlir", flag)]
+        self._run([*flags, *form, f"-emit-{stage}", "-o", output])
+        text = output.read_text("utf-8", "surrogateescape")
+        if LOOP_OP.search(text):
+            unparsed = run([front_end(), "-fc1", *flags, "-fdebug-unparse"]).stdout
+            check_nothing_dropped(self.source, unparsed, text)
+        return text
 
     def compile_source(self, output: Path, action: str) -> None:
         self._run([*self._flags, *self._source_flags(), action, self.source, "-o", output])

@@ -16,7 +16,6 @@ from xcuf.backend import host
 from xcuf.backend.line_tables import request_line_tables
 from xcuf.diagnostics import CompileError
 from xcuf.dialects import llvm
-from xcuf.driver.dropped import check_nothing_dropped
 from xcuf.driver.errors import ToolError
 from xcuf.driver.options import Options
 from xcuf.driver.sections import SECTION, pack_record
@@ -76,7 +75,8 @@ class Unit:
         passes = [*pipeline.CONVERT, *[ReportPass()] * options.report, *pipeline.OUTLINE]
         with _diagnosed():
             module = parse(ctx, text, str(source))
-            (check_nothing_dropped if trusted else _verify)(module)
+            if not trusted:
+                _verify(module)
             _run(passes, ctx, module, Temporaries.of(options, source))
         if options.debug and (device := find_module(module)) is not None:
             request_line_tables(device)

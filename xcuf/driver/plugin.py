@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.frontend import Frontend
 from xdsl.utils.target import Target
 
-from xcuf.driver.dropped import check_nothing_dropped
 from xcuf.driver.errors import DriverError
 from xcuf.driver.flang import Flang
 from xcuf.driver.options import Options
@@ -40,8 +39,7 @@ class FortranFrontend(Frontend):
                 Flang(options, source).emit_ir(fir, "hlfir" if self.hlfir else "fir")
             except DriverError as error:
                 raise SystemExit(str(error)) from None
-            check_nothing_dropped(module := parse(ctx, fir.read_bytes(), input_name))
-            return module
+            return parse(ctx, fir.read_bytes(), input_name)
 
 
 @dataclass(frozen=True)

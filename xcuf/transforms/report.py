@@ -36,6 +36,8 @@ def _remarks(op: Operation) -> Iterator[tuple[Operation, str]]:
         yield op, "generating a kernel"
     elif isinstance(op, offload.LoopOp) and is_device_code(op):
         yield op, _loop(op)
+    elif reason := string_attribute(op, marks.SEQUENTIAL):
+        yield op, f"loop is sequential, on the host: {reason}"
     elif isinstance(op, offload.CombineOp) and Variable(op.target).declarations:
         yield enclosing(op, offload.ComputeOp) or op, f"reduction on '{Variable(op.target).name}'"
     elif isinstance(op, offload.MapOp) and MapFlag.IMPLICIT in (flags := op.flags.data):

@@ -1,4 +1,4 @@
-"""Joins two tightly nested loops."""
+"""Joins tightly nested loops, and orders them."""
 
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Block, Operation, Region
@@ -46,3 +46,12 @@ def collapse(outer: offload.LoopOp, inner: offload.LoopOp) -> offload.LoopOp:
         e.insert(offload.YieldOp())
     erase(outer)
     return joined
+
+
+def move_innermost(loop: offload.LoopOp, dimension: int) -> None:
+    block, trips = loop.body.block, list(loop.trips)
+    index = block.args[dimension]
+    index.replace_all_uses_with(block.insert_arg(index.type, len(block.args)))
+    block.erase_arg(index)
+    trips.append(trips.pop(dimension))
+    loop.operands = trips

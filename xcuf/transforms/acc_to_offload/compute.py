@@ -12,9 +12,11 @@ from xcuf.analysis.variables import Variable, accesses_of, written_variables
 from xcuf.dialects import acc, offload
 from xcuf.dialects.offload import LaunchKind, Level, MapFlag
 from xcuf.transforms.acc_to_offload import clauses, values
+from xcuf.transforms.acc_to_offload.host_control import controls, move_to_host
 from xcuf.transforms.acc_to_offload.kernels import split_kernels
 from xcuf.transforms.acc_to_offload.levels import LANES, Scheduler, inner_loops
 from xcuf.transforms.acc_to_offload.loops import Mode, Plans, convert_array_loops, convert_loops
+from xcuf.transforms.acc_to_offload.undirected import convert_undirected_loops
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures, identity
 from xcuf.transforms.regions.compute import build_compute, finish_compute
@@ -137,21 +139,41 @@ def _schedule_parallel(compute: offload.ComputeOp, plans: Plans) -> None:
     finish_compute(compute)
 
 
+def _schedule_launch(
+    compute: offload.ComputeOp, parallel: offload.LoopOp | None, plans: Plans
+) -> None:
+    scheduler = Scheduler(compute, plans)
+    if parallel is None:
+        compute.operands[2] = Emitter.before(compute).const(1)
+    else:
+        plans[parallel].mode = Mode.INDEPENDENT
+        for inner in ops_in(parallel.body, offload.LoopOp):
+            if inner in plans:
+                plans[inner].levels.discard(Level.GANG)
+    for loop in list(inner_loops(compute)):
+        available = frozenset(Level) if loop is parallel else LANES
+        scheduler.assign(loop, available, take_gangs=loop is parallel)
+    finish_compute(compute)
+
+
 def _schedule_kernels(region: offload.ComputeOp, plans: Plans) -> None:
-    launches = split_kernels(region, Scheduler(region, plans).is_parallel)
-    if launches is None:
-        region.operands[2] = Emitter.before(region).const(1)
-    for compute, parallel in launches or [(region, None)]:
-        scheduler = Scheduler(compute, plans)
-        if parallel is not None:
-            plans[parallel].mode = Mode.INDEPENDENT
-            for inner in ops_in(parallel.body, offload.LoopOp):
-                if inner in plans:
-                    plans[inner].levels.discard(Level.GANG)
-        for loop in list(inner_loops(compute)):
-            available = frozenset(Level) if loop is parallel else LANES
-            scheduler.assign(loop, available, take_gangs=loop is parallel)
-        finish_compute(compute)
+    scheduler, parallel = Scheduler(region, plans), set[Operation]()
+
+    def stands_alone(op: Operation) -> bool:
+        if isinstance(op, offload.LoopOp) and scheduler.is_parallel(op):
+            parallel.add(op)
+        elif isinstance(op, offload.LoopOp):
+            scheduler.mark_sequential(op)
+        return op in parallel or controls(op, scheduler.is_worth_lanes)
+
+    for compute, op in split_kernels(region, stands_alone) or [(region, None)]:
+        if isinstance(op, offload.LoopOp) and op in parallel:
+            _schedule_launch(compute, op, plans)
+        elif op is None or (launches := move_to_host(compute, op)) is None:
+            _schedule_launch(compute, None, plans)
+        else:
+            for launch in launches:
+                _schedule_kernels(launch, plans)
 
 
 @dataclass
@@ -183,6 +205,7 @@ class ComputeLowering(RewritePattern):
         self._apply_value_clauses(own, scope, passed)
         plans: Plans = {}
         convert_loops(scope, self.symbols.table, plans)
+        convert_undirected_loops(scope, self.symbols.table, plans, in_kernels=is_kernels)
         convert_array_loops(scope, plans, with_reductions=is_kernels)
         unwrap(scope)
         bind_captures(compute, moved, passed, lambda capture: rules.binding(capture, compute))

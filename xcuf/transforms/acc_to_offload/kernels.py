@@ -21,7 +21,8 @@ from xcuf.transforms.support.rewriting import erase, move
 
 @dataclass
 class _Segment:
-    loop: offload.LoopOp | None
+    loop: Operation | None
+    """A parallel loop, or a loop or IF around one."""
     ops: list[Operation] = field(default_factory=list[Operation])
 
 
@@ -47,9 +48,7 @@ def _repeatable_ops(ops: list[Operation]) -> set[Operation]:
     return found
 
 
-def _segments(
-    ops: list[Operation], is_parallel: Callable[[offload.LoopOp], bool]
-) -> list[_Segment]:
+def _segments(ops: list[Operation], stands_alone: Callable[[Operation], bool]) -> list[_Segment]:
     """A parallel loop shares its launch only with its accumulators and combines."""
     segments: list[_Segment] = []
     waiting: list[Operation] = []
@@ -57,7 +56,7 @@ def _segments(
         if isinstance(op, offload.AccumulatorOp):
             waiting.append(op)
             continue
-        if isinstance(op, offload.LoopOp) and is_parallel(op):
+        if stands_alone(op):
             segments.append(_Segment(op))
         elif not segments or (segments[-1].loop is not None and not _ends_reduction(op)):
             segments.append(_Segment(None))
@@ -157,10 +156,23 @@ class _Splitter:
         return compute
 
 
+def _drop_unread_scalars(region: offload.ComputeOp) -> None:
+    """Setting a DO variable whose reads have all become its value is not worth a launch."""
+    for op in list(region.body.ops):
+        if isinstance(op, fir.DeclareOp) and isinstance(op.memref.owner, fir.AllocaOp):
+            stores = users(op.result)
+            if op.memref.has_one_use() and all(
+                isinstance(store, fir.StoreOp) and store.value is not op.result for store in stores
+            ):
+                for unread in (*stores, op, op.memref.owner):
+                    erase(unread)
+
+
 def split_kernels(
-    region: offload.ComputeOp, is_parallel: Callable[[offload.LoopOp], bool]
-) -> list[tuple[offload.ComputeOp, offload.LoopOp | None]] | None:
-    """The launches, each with its parallel loop. None if the region must stay whole."""
+    region: offload.ComputeOp, stands_alone: Callable[[Operation], bool]
+) -> list[tuple[offload.ComputeOp, Operation | None]] | None:
+    """The launches, each with the op that stands alone in it. None if the region stays whole."""
+    _drop_unread_scalars(region)
     ops = [op for op in region.body.block.ops if not is_terminator(op)]
     repeatable = _repeatable_ops(ops)
     storage = [op for op in ops if isinstance(op, fir.AllocaOp | fir.AllocmemOp)]
@@ -168,7 +180,7 @@ def split_kernels(
         op for op in ops if isinstance(op, fir.FreememOp) and Variable(op.heapref).source in storage
     ]
     placed = [op for op in ops if op not in repeatable and op not in storage and op not in frees]
-    segments = _segments(placed, is_parallel)
+    segments = _segments(placed, stands_alone)
     if all(segment.loop is None for segment in segments):
         return None
 

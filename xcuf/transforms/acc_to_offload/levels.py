@@ -12,7 +12,7 @@ from xcuf.analysis.structure import constant_int, is_defined_in, ops_in
 from xcuf.analysis.variables import Variable, written_variables
 from xcuf.dialects import offload
 from xcuf.dialects.offload import Level
-from xcuf.transforms.acc_to_offload.collapse import collapse, perfectly_nested
+from xcuf.transforms.acc_to_offload.collapse import collapse, move_innermost, perfectly_nested
 from xcuf.transforms.acc_to_offload.loops import Mode, Plans
 from xcuf.transforms.regions.reductions import accumulator_behind, combine_of, reduce_like
 from xcuf.transforms.regions.scalars import settle_scalar
@@ -57,6 +57,10 @@ class Scheduler:
     def is_parallel(self, loop: offload.LoopOp) -> bool:
         return self._obstacle(loop) is None
 
+    def mark_sequential(self, loop: offload.LoopOp) -> None:
+        reason = self._obstacle(loop) or "other loops have the threads"
+        loop.attributes[marks.SEQUENTIAL] = StringAttr(reason)
+
     def _obstacle(self, loop: offload.LoopOp) -> str | None:
         plan = self.plans.get(loop)
         if plan is None or plan.mode is Mode.SEQ:
@@ -72,7 +76,7 @@ class Scheduler:
                 private.add(variable)
         return LoopAccesses(loop, plan.indices).obstacle(private)
 
-    def _is_worth_lanes(self, loop: offload.LoopOp, outer_is_contiguous: bool) -> bool:
+    def is_worth_lanes(self, loop: offload.LoopOp, outer_is_contiguous: bool = False) -> bool:
         plan = self.plans.get(loop)
         if plan is not None and plan.mode is Mode.AUTO and not plan.levels:
             trips = constant_int(loop.trips[0])
@@ -95,6 +99,17 @@ class Scheduler:
             plan.indices += inner_plan.indices
             self.plans[loop] = plan
         return loop
+
+    def _put_contiguous_last(self, loop: offload.LoopOp) -> None:
+        """The lanes take the last index of a nest, but DO CONCURRENT often names it first."""
+        indices = self.plans[loop].indices
+        if len(indices) < 2 or len(indices) != len(loop.trips) or self._is_contiguous(loop):
+            return
+        for n, index in enumerate(indices):
+            if LoopAccesses(loop, [index]).walks_first_dimension():
+                move_innermost(loop, n)
+                indices.append(indices.pop(n))
+                return
 
     def _settle_values(self, loop: offload.LoopOp, among_gangs: bool) -> None:
         for variable, model in _reductions(loop).items():
@@ -119,7 +134,7 @@ class Scheduler:
 
     def _wants_lanes(self, scope: Operation, contiguous: bool) -> bool:
         return any(
-            self._is_worth_lanes(op, contiguous) for op in ops_in(scope.regions[0], offload.LoopOp)
+            self.is_worth_lanes(op, contiguous) for op in ops_in(scope.regions[0], offload.LoopOp)
         )
 
     def assign(
@@ -139,7 +154,7 @@ class Scheduler:
             levels.add(Level.GANG)
         if levels and self.is_parallel(loop):
             loop = self._collapse(loop)
-        elif Level.VECTOR in available - claimed and self._is_worth_lanes(loop, contiguous):
+        elif Level.VECTOR in available - claimed and self.is_worth_lanes(loop, contiguous):
             loop = self._collapse(loop)
             innermost = not self._wants_lanes(loop, self._is_contiguous(loop))
             levels = {Level.VECTOR} if innermost else set[Level]()
@@ -147,6 +162,7 @@ class Scheduler:
             levels = set[Level]()
 
         if levels:
+            self._put_contiguous_last(loop)
             contiguous = self._is_contiguous(loop)
             self._settle_values(loop, Level.GANG in levels)
             if Level.GANG in levels and self._writes_gang_storage(loop):
@@ -157,8 +173,7 @@ class Scheduler:
             order = list(Level)
             available &= set(order[max(map(order.index, levels)) + 1 :])
         else:
-            reason = self._obstacle(loop) or "other loops have the threads"
-            loop.attributes[marks.SEQUENTIAL] = StringAttr(reason)
+            self.mark_sequential(loop)
         for inner in list(inner_loops(loop)):
             inner_plan = self.plans.get(inner)
             directed = inner_plan is not None and inner_plan.mode is Mode.INDEPENDENT

@@ -10,7 +10,6 @@ from xdsl.ir import Operation, SSAValue
 from xcuf.analysis import types
 from xcuf.analysis.scalars import is_read_after
 from xcuf.analysis.structure import enclosing, ops_in, users
-from xcuf.analysis.variables import Variable
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import acc, fir, offload
 from xcuf.dialects.offload import Level
@@ -21,7 +20,7 @@ from xcuf.transforms.acc_to_offload.values import (
     reduction_of,
     variable_named,
 )
-from xcuf.transforms.regions.loops import Range, build_loop, is_repeated
+from xcuf.transforms.regions.loops import Range, build_loop, index_stores, is_repeated
 from xcuf.transforms.regions.privates import privatize
 from xcuf.transforms.regions.reductions import reduce
 from xcuf.transforms.regions.unstructured import recover_loop
@@ -84,16 +83,11 @@ def _ranges(op: acc.LoopOp) -> list[Range]:
     ]
 
 
-def _keep_final_value(loop: offload.LoopOp, counted: Range, index: SSAValue) -> None:
-    """A DO loop without a directive leaves its variable one step past the end."""
-    scope = enclosing(loop, offload.ComputeOp)
-    for store in users(index):
-        if not isinstance(store, fir.StoreOp) or not Variable(store.memref).is_scalar:
-            continue
-        if is_read_after(store.memref, loop, within=scope):
-            e = Emitter.after(loop)
-            e.insert(fir.StoreOp(counted.at(e, counted.trips), store.memref))
-        return
+def keep_final_value(loop: offload.LoopOp, counted: Range, variable: SSAValue) -> None:
+    """A loop that is not declared independent leaves its variable one step past the end."""
+    if is_read_after(variable, loop, within=enclosing(loop, offload.ComputeOp)):
+        e = Emitter.after(loop)
+        e.insert(fir.StoreOp(counted.at(e, counted.trips), variable))
 
 
 def _convert(op: acc.LoopOp, symbols: Mapping[str, Operation], plans: Plans | None) -> None:
@@ -111,9 +105,10 @@ def _convert(op: acc.LoopOp, symbols: Mapping[str, Operation], plans: Plans | No
     ranges = _ranges(op)
     e = Emitter.before(op)
     if ranges:
+        stores = index_stores(op.region.blocks[0].args[0])
         scope, indices = build_loop(e, ranges, op.region)
-        if mode is not Mode.INDEPENDENT and len(ranges) == 1:
-            _keep_final_value(scope, ranges[0], indices[0])
+        if mode is not Mode.INDEPENDENT and len(ranges) == len(stores) == 1:
+            keep_final_value(scope, ranges[0], stores[0].memref)
         if plans is not None:
             plans[scope] = Plan(mode, indices, _levels(op))
     else:

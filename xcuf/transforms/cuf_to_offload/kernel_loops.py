@@ -73,7 +73,7 @@ def _drop_repeated_loops(op: cuf.KernelOp) -> None:
     if len(op.region.blocks) == 1:
         return
     for index in entry.args:
-        if (loop := CountedLoop.entered_from(entry)) is None:
+        if (loop := CountedLoop.entered_from(entry)) is None or not loop.has_one_exit:
             raise unsupported(op, "a kernel loop that can be left early")
         # The variable is set below, so its first assignment would only hide that.
         for convert in users(index):

@@ -74,9 +74,9 @@ def is_repeated(index: BlockArgument) -> bool:
     loop = index.block.parent_op()
     assert loop is not None
     return any(
-        user.name == "acc.private"
-        and str(user.properties.get("implicit")) == "true"
+        user is not store
         and is_inside(user, loop)
+        and (isinstance(user, fir.StoreOp) or user.name == "acc.private")
         for store in index_stores(index)[:1]
         for user in users(store.memref)
     )

@@ -27,7 +27,7 @@ def _counter(header: Block) -> SSAValue | None:
     return ops[0].operands[0] if isinstance(ops[0].operands[0].owner, fir.AllocaOp) else None
 
 
-def _erase_with_sources(op: Operation) -> None:
+def erase_with_sources(op: Operation) -> None:
     sources = dict.fromkeys(operand.owner for operand in op.operands)
     erase(op)
     for source in sources:
@@ -35,7 +35,7 @@ def _erase_with_sources(op: Operation) -> None:
             continue
         is_unused = all(result.first_use is None for result in source.results)
         if is_unused and (is_pure(source) or isinstance(source, fir.LoadOp)):
-            _erase_with_sources(source)
+            erase_with_sources(source)
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ class CountedLoop:
             return None
         test, back = header.last_op, latches[0].last_op
         assert isinstance(test, cf.ConditionalBranchOp)
-        if not isinstance(back, cf.BranchOp) or len(test.else_block.predecessors()) != 1:
-            return None
-        if not isinstance(advance := back.prev_op, fir.StoreOp):
+        if not isinstance(back, cf.BranchOp) or not isinstance(
+            advance := back.prev_op, fir.StoreOp
+        ):
             return None
         count, countdown = _last_store(entry, counter), _last_store(latches[0], counter)
         first, increment = _last_store(entry, advance.memref), advance.value.owner
@@ -74,12 +74,19 @@ class CountedLoop:
             step = saved.value
         return CountedLoop(start, test, back, count, countdown, first, advance, step)
 
+    @property
+    def has_one_exit(self) -> bool:
+        return len(self.test.else_block.predecessors()) == 1
+
+    def erase_counting(self) -> None:
+        for store in (self.advance, self.countdown, self.count, self.first):
+            erase_with_sources(store)
+
     def run_once(self, index: SSAValue) -> None:
         """Leaves the one iteration in which the DO variable is `index`."""
         header = self.start.successor
         Emitter.before(self.first).insert(fir.StoreOp(index, self.first.memref))
-        for store in (self.advance, self.countdown, self.count, self.first):
-            _erase_with_sources(store)
+        self.erase_counting()
         self.start.successors = [self.test.then_block]
         self.back.successors = [self.test.else_block]
         assert header.parent is not None
@@ -92,7 +99,7 @@ def recover_loop(op: Operation) -> Range | None:
     and changes nothing, if the loop is not counted or can be left early.
     """
     entry, blocks = op.regions[0].blocks[0], op.regions[0].blocks
-    if (loop := CountedLoop.entered_from(entry)) is None:
+    if (loop := CountedLoop.entered_from(entry)) is None or not loop.has_one_exit:
         return None
     ends = [b for b in blocks if not (successors(b) or isinstance(b.last_op, fir.UnreachableOp))]
     if ends != [loop.test.else_block] or len(ends[0].ops) != 1:
