@@ -144,9 +144,9 @@ class Nest:
             [f"target teams distribute parallel do {pick(['', 'simd'])} {collapse} {own} {size}"],
             [f"target teams distribute {collapse} {own} {size}"],
         ]
+        acc += [[f"kernels loop independent {collapse} {own}"], ["kernels loop"]] * 2
         if not re.search("exit|cycle|while|select", "".join(self.body)):
             # flang takes no jumps in these.
-            acc += [[f"kernels loop independent {collapse} {own}"], ["kernels loop"]] * 2
             omp += [[f"target {form} {collapse} {own}"] for form in ("teams loop", "parallel do")]
         if depth > 1:
             acc += [[f"parallel loop gang{reduce}", f"loop vector {rest}"]] * 2
@@ -258,10 +258,3 @@ print *, '{self.name}', sum(int(pack(copy, .true.), 8) * [(m, m = 1, size(copy))
 end subroutine
 end module
 """
-
-
-def program(seeds):
-    nests = [Nest(seed) for seed in seeds]
-    uses = [f"use {nest.name}, only: run_{nest.name} => run" for nest in nests]
-    main = ["program main", *uses, *(f"call run_{nest.name}()" for nest in nests), "end"]
-    return HEAD + "".join(nest.source() for nest in nests) + "\n".join(main) + "\n"

@@ -7,20 +7,31 @@ import os
 
 import pytest
 from harness import DEVICES, build_text, call, execute, require_flang
-from loop_nests import program
+from kernels_regions import Region
+from loop_nests import HEAD, Nest
 
 FIRST, END = map(int, os.environ.get("XCUF_TEST_SEEDS", "0:40").split(":"))
 PER_PROGRAM = 20
 
+MODELS = {
+    "cuf": (Nest, ["-cuda", "-DCUF_LOOPS"]),
+    "acc": (Nest, ["-fopenacc"]),
+    "omp": (Nest, ["-fopenmp"]),
+    "kernels": (Region, ["-fopenacc"]),
+}
 
-MODELS = {"cuf": ["-cuda", "-DCUF_LOOPS"], "acc": ["-fopenacc"], "omp": ["-fopenmp"]}
+
+def program(nests):
+    uses = [f"use {nest.name}, only: run_{nest.name} => run" for nest in nests]
+    main = ["program main", *uses, *(f"call run_{nest.name}()" for nest in nests), "end"]
+    return HEAD + "".join(nest.source() for nest in nests) + "\n".join(main) + "\n"
 
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("first", range(FIRST, END, PER_PROGRAM))
 def test_model_agrees_with_serial_code(first, model, tmp_path):
-    flags = MODELS[model]
-    text = program(range(first, min(first + PER_PROGRAM, END)))
+    kind, flags = MODELS[model]
+    text = program([kind(seed) for seed in range(first, min(first + PER_PROGRAM, END))])
     executable = build_text(tmp_path, "nests.F90", text, flags)
     built = call([require_flang(), *flags[1:], "nests.F90", "-o", "serial"], tmp_path)
     assert built.returncode == 0, built.stderr
