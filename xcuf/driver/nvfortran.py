@@ -9,6 +9,7 @@ _REAL_8 = ("-fdefault-real-8", "-fdefault-double-8")
 _SAME: dict[str, tuple[str, ...]] = {
     "-Mcuda": ("-cuda",),
     "-fast": ("-O3",),
+    "-fastsse": ("-O3",),
     "-O4": ("-O3",),
     "-O": ("-O2",),
     "-gopt": ("-g",),
@@ -31,9 +32,10 @@ _SAME: dict[str, tuple[str, ...]] = {
 }
 _HARMLESS = re.compile(
     r"-(Kieee|traceback|r4|i4|tp=.*|M(inform=.*|backslash|standard|recursive|large_arrays|fma"
-    r"|vect.*|unroll.*|inline.*|ipa.*|cache_align|noflushz|nodaz|allocatable=03))"
+    r"|vect.*|unroll.*|inline.*|ipa.*|cache_align|noflushz|nodaz|allocatable=03|list"
+    r"|cray=pointer|(no)?prefetch.*|lre|(no)?frame))"
 )
-"""These ask for what xcuf does anyway, or only for speed."""
+"""These ask for what xcuf does anyway, for speed, or for a listing."""
 _REFUSED = re.compile(r"-(M(?![DFTP]|MD).+|K.+|cudalib.*|stdpar.*|byteswapio)")
 _GPU_SAME = {"keep": "--save-temps", "lineinfo": "-g", "debug": "-g", "nofma": "-ffp-contract=off"}
 _GPU_HARMLESS = re.compile(
@@ -41,6 +43,7 @@ _GPU_HARMLESS = re.compile(
     r"|nomanaged|noflushz|nolineinfo|nodebug|(no)?lto|tesla"
 )
 _MODELS = {"-acc": "-fopenacc", "-mp": "-fopenmp"}
+_MODEL_HARMLESS = re.compile(r"(no)?(numa|align|autopar)|(very)?strict|required")
 _WHERE = {"gpu": True, "multicore": False, "host": False}
 
 
@@ -64,10 +67,18 @@ def _gpu(flag: str, values: Sequence[str]) -> list[str]:
 
 def _model(flag: str, values: Sequence[str]) -> list[str]:
     """Alone, `-acc` means the GPU and `-mp` the host."""
+    values = [value for value in values if not _MODEL_HARMLESS.fullmatch(value)]
     if unknown := [value for value in values if value not in _WHERE]:
         raise _refuse(f"{flag}={unknown[0]}")
     offloads = any(_WHERE[value] for value in values) if values else flag == "-acc"
     return [_MODELS[flag], "--default-device=" + ("auto" if offloads else "host")]
+
+
+def _target(values: Sequence[str]) -> list[str]:
+    """`-ta` is the older spelling of `-acc` and `-gpu`."""
+    where = ["gpu" if value in ("tesla", "nvidia") else value for value in values]
+    options = [value for value in where if value not in _WHERE]
+    return [*_model("-acc", [value for value in where if value in _WHERE]), *_gpu("-ta", options)]
 
 
 def translate(word: str) -> Sequence[str]:
@@ -78,12 +89,14 @@ def translate(word: str) -> Sequence[str]:
         return _model(flag, values)
     if flag == "-gpu":
         return _gpu(flag, values)
+    if flag == "-ta":
+        return _target(re.sub(r"^(tesla|nvidia):", r"\1,", listed).split(","))
     if flag in ("-Minfo", "-Mneginfo"):
         return ["-Minfo"]
     if word in _SAME:
         return _SAME[word]
     if _HARMLESS.fullmatch(word):
         return []
-    if _REFUSED.fullmatch(word) or flag == "-ta":
+    if _REFUSED.fullmatch(word):
         raise _refuse(word)
     return [word]

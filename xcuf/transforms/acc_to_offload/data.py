@@ -7,6 +7,7 @@ from xdsl.ir import Operation
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.analysis.structure import users
+from xcuf.diagnostics import unsupported
 from xcuf.dialects import acc, offload
 from xcuf.dialects.offload import MapFlag
 from xcuf.runtime.abi import QUEUE_SYNC, Device
@@ -21,7 +22,10 @@ from xcuf.transforms.acc_to_offload.clauses import (
 from xcuf.transforms.regions.maps import enter
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, inline_region
-from xcuf.transforms.support.symbols import Symbols
+from xcuf.transforms.support.symbols import Symbols, is_device_code
+
+Transfer = acc.EnterDataOp | acc.ExitDataOp | acc.UpdateOp
+Directive = acc.DataOp | acc.DeclareOp | acc.DeclareEnterOp | acc.HostDataOp | Transfer
 
 
 def _finish(op: Operation, entries: list[Operation], rewriter: PatternRewriter) -> None:
@@ -73,9 +77,7 @@ class DirectiveLowering(RewritePattern):
     symbols: Symbols
 
     @op_type_rewrite_pattern
-    def match_and_rewrite(
-        self, op: acc.EnterDataOp | acc.ExitDataOp | acc.UpdateOp, rewriter: PatternRewriter
-    ) -> None:
+    def match_and_rewrite(self, op: Transfer, rewriter: PatternRewriter) -> None:
         e, entries = Emitter.before(op), entries_of(op.data_clause_operands, op)
         flags = [MapFlag.DELETE] if is_set(op, "finalize") else []
         if isinstance(op, acc.UpdateOp) and not is_set(op, "ifPresent"):
@@ -105,9 +107,27 @@ class DeclareEnterLowering(RewritePattern):
         _finish(op, entries, rewriter)
 
 
+class DataOnDeviceRemoval(RewritePattern):
+    """A routine that runs on the device has only the device's data, so nothing has to move."""
+
+    @op_type_rewrite_pattern
+    def match_and_rewrite(self, op: Directive, rewriter: PatternRewriter) -> None:
+        if not is_device_code(op):
+            return
+        if isinstance(op, acc.DeclareEnterOp):
+            for leave in users(op.token):
+                erase(leave)
+        elif isinstance(op, acc.DataOp | acc.DeclareOp):
+            inline_region(Emitter.before(op), op.region)
+        else:
+            raise unsupported(op, "this data directive in device code")
+        _finish(op, entries_of(op.data_clause_operands, op), rewriter)
+
+
 def patterns(module: ModuleOp) -> list[RewritePattern]:
     symbols = Symbols(module)
     return [
+        DataOnDeviceRemoval(),
         DataLowering(symbols),
         HostDataLowering(),
         DirectiveLowering(symbols),

@@ -78,11 +78,12 @@ def move_to_host(compute: offload.ComputeOp, control: Operation) -> list[offload
             launch(control.body, block.args)
             e.insert(offload.YieldOp())
     else:
-        for body, condition in zip(
-            control.regions, (operands[0], e.not_(operands[0])), strict=True
-        ):
-            if any(not is_terminator(op) for op in body.walk()):
-                with e.if_(condition):
+        arms = [Region(Block()), Region(Block())]
+        e.insert(fir.IfOp.create(operands=operands, regions=arms))
+        for body, arm in zip(control.regions, arms, strict=True):
+            with e.inside(arm.block):
+                if any(not is_terminator(op) for op in body.walk()):
                     launch(body, [])
+                e.insert(fir.ResultOp.create())
     erase(compute)
     return launches

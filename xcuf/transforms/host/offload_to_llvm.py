@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects import func, scf
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, TensorType, i64
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, TensorType, UnitAttr, i64
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
@@ -203,7 +203,7 @@ class HostLoopLowering(RewritePattern):
         with e.nest(op.trips) as indices:
             # flang turns its own loops into branches first, so the body may become several blocks.
             block = Block()
-            e.insert(scf.ExecuteRegionOp([], Region(block)))
+            e.insert(scf.ExecuteRegionOp([], Region(block))).attributes["no_inline"] = UnitAttr()
             with e.inside(block):
                 inline_region(e, op.body, indices)
                 e.insert(scf.YieldOp())

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis import types
-from xcuf.analysis.structure import constant_int, is_terminator
+from xcuf.analysis.structure import constant_int, is_terminator, ops_in
 from xcuf.analysis.types import PTR
 from xcuf.analysis.variables import Variable
 from xcuf.diagnostics import CompileError, string_attribute, unsupported
@@ -65,6 +65,18 @@ def _bounds(e: Emitter, info: omp.MapInfoOp) -> list[SSAValue]:
     return values
 
 
+def _mapper_of(info: omp.MapInfoOp, symbols: Mapping[str, Operation]) -> Operation | None:
+    """flang makes a mapper for each allocatable record. One with nothing to follow is none."""
+    if not isinstance(name := info.properties.get("mapper_id"), SymbolRefAttr):
+        return None
+    mapper = symbols[name.string_value()]
+    is_flat = all(
+        "implicit" in map_words(part) and not part.var_ptr_ptr and _mapper_of(part, symbols) is None
+        for part in ops_in(mapper, omp.MapInfoOp)
+    )
+    return None if is_flat else mapper
+
+
 def _through_mapper(
     e: Emitter, info: omp.MapInfoOp, mapper: Operation, symbols: Mapping[str, Operation]
 ) -> list[Clause]:
@@ -103,9 +115,8 @@ def clauses_of(
     for info in infos:
         if types.is_box(info.var_type) or str(info.partial_map) == "true" or is_by_copy(info):
             continue
-        name = info.properties.get("mapper_id")
-        if isinstance(name, SymbolRefAttr):
-            clauses += _through_mapper(e, info, symbols[name.string_value()], symbols)
+        if (mapper := _mapper_of(info, symbols)) is not None:
+            clauses += _through_mapper(e, info, mapper, symbols)
             continue
         parents = (parent for parent in infos if info.omp_ptr in parent.members)
         label = string_attribute(info, "name") or string_attribute(next(parents, info), "name")

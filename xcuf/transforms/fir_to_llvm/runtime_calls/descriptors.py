@@ -34,6 +34,12 @@ def _is_associated_with(e: Emitter, call: Operation) -> SSAValue:
     return same
 
 
+@expands("PointerAssociateScalar")
+def _point_at(e: Emitter, call: Operation) -> None:
+    """Each use of a Cray pointee starts by giving its descriptor the pointer's value."""
+    e.store(convert_value(e, call.operands[1], PTR), typed(call.operands[0]))
+
+
 @expands("IsContiguous")
 def _is_contiguous(e: Emitter, call: Operation) -> SSAValue:
     array = Array.of_box(e, typed(call.operands[0]))
