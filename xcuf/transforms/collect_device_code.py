@@ -11,6 +11,7 @@ from xdsl.passes import ModulePass
 
 from xcuf.analysis.structure import ops_inside
 from xcuf.diagnostics import string_attribute, unsupported
+from xcuf.transforms.regions.host_association import pass_host_variables
 from xcuf.transforms.regions.records import RecordLowering
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns
@@ -97,9 +98,9 @@ class CollectDeviceCodePass(ModulePass):
                     call.properties["callee"] = SymbolRefAttr(name)
                 pending.append(name)
 
-        for function in functions.values():
-            for construct in list(_constructs(function)):
-                add_callees(construct)
+        constructs = [c for function in functions.values() for c in _constructs(function)]
+        for construct in constructs:
+            add_callees(construct)
         for name in pending:
             if name in done or name not in functions or (name in bound and bound[name] != name):
                 continue
@@ -112,3 +113,5 @@ class CollectDeviceCodePass(ModulePass):
             if isinstance(copy, func.FuncOp) and string_attribute(copy, "sym_visibility"):
                 del copy.properties["sym_visibility"]
             add_callees(copy)
+        if (device := find_module(op)) is not None:
+            pass_host_variables(body_of(device).ops, constructs)
