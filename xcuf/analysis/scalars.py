@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
+from itertools import takewhile
 
 from xdsl.dialects import scf
 from xdsl.ir import Block, Operation, Region, SSAValue
@@ -19,7 +20,7 @@ from xcuf.analysis.structure import (
     users,
 )
 from xcuf.analysis.variables import Access, Variable, accesses_in, accesses_of, variable_of
-from xcuf.dialects import fir
+from xcuf.dialects import fir, offload
 
 
 class Use(Enum):
@@ -83,7 +84,17 @@ class Assignments:
         return frozenset[SSAValue].intersection(*after) if runs_one_region else assigned
 
 
-def _use(accesses: list[Access], exposed: list[Access]) -> Use:
+def _follows_in_inner_loop(read: Access, writes: list[Access], loop: Operation) -> bool:
+    """Whether a guarded read may be meant for what the inner loop's last round has assigned."""
+    around = list(takewhile(lambda op: op is not loop, ancestors(read.op)))
+    if not around or not isinstance(guard := around[0], fir.IfOp):
+        return False
+    inner = [op for op in around if isinstance(op, fir.DoLoopOp | offload.LoopOp)]
+    is_update = any(is_inside(write.op, guard) for write in writes)
+    return bool(inner) and not is_update and all(is_inside(w.op, inner[-1]) for w in writes)
+
+
+def _use(accesses: list[Access], exposed: list[Access], loop: Operation) -> Use:
     if not any(access.reads for access in accesses):
         return Use.UNREAD
     if not exposed:
@@ -91,7 +102,9 @@ def _use(accesses: list[Access], exposed: list[Access]) -> Use:
     if all(access.reads for access in accesses):
         only_calls = all(isinstance(a.op, fir.CallOp) for a in accesses if a.writes)
         return Use.ARGUMENT if only_calls else Use.CARRIED
-    return Use.CONDITIONAL if accesses[0].writes else Use.CARRIED
+    writes = [access for access in accesses if access.writes]
+    may_follow = accesses[0].writes or _follows_in_inner_loop(accesses[0], writes, loop)
+    return Use.CONDITIONAL if may_follow else Use.CARRIED
 
 
 def written_scalars(loop: Operation) -> dict[SSAValue, ScalarUse]:
@@ -106,7 +119,7 @@ def written_scalars(loop: Operation) -> dict[SSAValue, ScalarUse]:
             continue
         if not any(access.writes for access in accesses):
             continue
-        use = _use(accesses, assignments.exposed[variable])
+        use = _use(accesses, assignments.exposed[variable], loop)
         operator = reduction_operator(accesses) if use is Use.CARRIED else None
         always = variable in assignments.at_end
         found[variable] = ScalarUse(Use.REDUCTION if operator else use, always, operator)
@@ -115,11 +128,12 @@ def written_scalars(loop: Operation) -> dict[SSAValue, ScalarUse]:
 
 def _is_covered(read: Operation, variable: SSAValue, after: Operation) -> bool:
     """Whether every path from `after` to the read assigns the variable."""
+    holders = {after, *ancestors(after)}
     for at in (read, *ancestors(read)):
-        if at is after or is_inside(after, at):
+        if at in holders:
             return False
         op = at.prev_op
-        while op is not None and op is not after and not is_inside(after, op):
+        while op is not None and op not in holders:
             if isinstance(op, fir.StoreOp) and op.memref is variable:
                 return True
             op = op.prev_op

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from xcuf.analysis.structure import captures, is_inside, is_pure, ops_in
+from xcuf.analysis.structure import captures, is_inside, is_pure, ops_in, users
 from xcuf.analysis.types import is_address, is_box, is_scalar
-from xcuf.analysis.variables import Variable, variable_of
+from xcuf.analysis.variables import Variable, derived_from, variable_of
 from xcuf.dialects import fir, llvm
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, replace_uses_in
@@ -58,7 +58,13 @@ def rebind(variable: SSAValue, scope: Operation, make: Callable[[Emitter], SSAVa
             return False
         return is_derived(value) or (is_box(value.type) and isinstance(value.owner, fir.LoadOp))
 
-    sink(scope, leads_to_variable)
+    # Finding what a large scope captures is slow, so look first from the variable's side.
+    names = [variable]
+    for name in names:
+        outside = (user for user in users(name) if not is_inside(user, scope))
+        names += [value for op in outside for value in op.results if derived_from(value) is name]
+    if any(is_inside(user, scope) for name in names[1:] for user in users(name)):
+        sink(scope, leads_to_variable)
     uses = [use for use in variable.uses if is_inside(use.operation, scope)]
     if not uses:
         return
