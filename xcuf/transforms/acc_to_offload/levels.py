@@ -9,8 +9,8 @@ from xdsl.ir import Operation, SSAValue
 from xcuf.analysis.dependence import LoopAccesses
 from xcuf.analysis.scalars import Assignments, Use, is_read_after, written_scalars
 from xcuf.analysis.structure import constant_int, is_defined_in, ops_in
-from xcuf.analysis.variables import Variable, written_variables
-from xcuf.dialects import offload
+from xcuf.analysis.variables import Access, Variable, accesses_in, variable_of, written_variables
+from xcuf.dialects import fir, offload
 from xcuf.dialects.offload import Level
 from xcuf.transforms.acc_to_offload.collapse import collapse, move_innermost, perfectly_nested
 from xcuf.transforms.acc_to_offload.loops import Mode, Plans
@@ -31,11 +31,17 @@ def inner_loops(scope: Operation) -> Iterator[offload.LoopOp]:
                 yield from [op] if isinstance(op, offload.LoopOp) else inner_loops(op)
 
 
+def _stores_address(access: Access) -> bool:
+    return isinstance(access.op, fir.StoreOp) and access.op.value is access.address
+
+
 def _reductions(loop: offload.LoopOp) -> dict[SSAValue, offload.CombineOp]:
     """The outer variables that the loop updates for a reduction that is declared elsewhere."""
     found: dict[SSAValue, offload.CombineOp] = {}
     exposed = Assignments(loop.body).exposed
-    for variable in written_variables(loop):
+    # The stand-in of the loop's own reduction may be a descriptor. To store one updates nothing.
+    updates = (a for a in accesses_in(loop) if a.writes and not _stores_address(a))
+    for variable in dict.fromkeys(variable_of(access.address) for access in updates):
         if is_defined_in(variable, loop):
             continue
         reads = [access.op for access in exposed[variable]]

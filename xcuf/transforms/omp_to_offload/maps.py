@@ -11,10 +11,10 @@ from xcuf.analysis.structure import constant_int, is_terminator, ops_in
 from xcuf.analysis.types import PTR
 from xcuf.analysis.variables import Variable
 from xcuf.diagnostics import CompileError, string_attribute, unsupported
-from xcuf.dialects import omp
+from xcuf.dialects import fir, omp
 from xcuf.dialects.offload import MapFlag
 from xcuf.transforms.regions.maps import Clause
-from xcuf.transforms.regions.storage import through_temporary, to_i64
+from xcuf.transforms.regions.storage import convert, data_address, through_temporary, to_i64
 from xcuf.transforms.support.emitter import Emitter
 
 _FLAGS = {
@@ -43,6 +43,10 @@ def is_by_copy(info: omp.MapInfoOp) -> bool:
 
 
 def variable_of_map(info: omp.MapInfoOp) -> SSAValue:
+    """`enter data` maps the data of a dummy array alone, by the address in its descriptor."""
+    load = info.var_ptr.owner
+    if isinstance(load, fir.LoadOp) and isinstance(field := load.memref.owner, fir.BoxOffsetOp):
+        return through_temporary(field.operands[0])
     return through_temporary(info.var_ptr)
 
 
@@ -82,13 +86,17 @@ def _through_mapper(
 ) -> list[Clause]:
     """The mapper's clauses, with no more copying than the clause that invokes it asks for."""
     variable = variable_of_map(info)
-    if types.rank_of(variable.type) or types.pointee(variable.type) is None or info.var_ptr_ptr:
+    if types.rank_of(variable.type) or types.is_box_reference(variable.type):
         name = Variable(variable).name
         raise unsupported(
             info, f"a mapper, or allocatable components, for the elements of '{name}'"
         )
-    block = mapper.regions[0].block
-    values: dict[SSAValue, SSAValue] = {block.args[0]: variable}
+    block, record = mapper.regions[0].block, variable
+    if types.is_box(variable.type) and not Variable(variable).has("optional"):
+        record = convert(e, data_address(e, variable), block.args[0].type)
+    elif types.pointee(variable.type) is None:
+        raise unsupported(info, f"a mapper for the optional '{Variable(variable).name}'")
+    values: dict[SSAValue, SSAValue] = {block.args[0]: record}
     for op in block.ops:
         if not is_terminator(op):
             e.insert(op.clone(values))

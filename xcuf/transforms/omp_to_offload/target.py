@@ -193,7 +193,12 @@ class TargetLowering(RewritePattern):
         passed = self._passed(op, [i for i in infos if not is_by_copy(i) or i.var_ptr not in named])
         clauses = clauses_of(e, [v for v in mapped if v not in members], op, self.symbols.table)
         clauses = [clause for clause in clauses if clause.variable not in passed]
-        implicit = {identity(c.variable): c.flags for c in clauses if MapFlag.IMPLICIT in c.flags}
+        # flang maps `to` what has no name, such as a selector, even where the region assigns to it.
+        implicit = {
+            identity(c.variable): c.flags
+            for c in clauses
+            if MapFlag.IMPLICIT in c.flags and c.label
+        }
         explicit = [c for c in clauses if MapFlag.IMPLICIT not in c.flags or c.stored is not None]
 
         self._privatize(op, _enter_region(op), passed, named)

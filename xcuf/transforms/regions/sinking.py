@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from xcuf.analysis.structure import captures, is_inside, is_pure, ops_in, users
+from xcuf.analysis.structure import captures, is_inside, is_pure, is_terminator, ops_in, users
 from xcuf.analysis.types import is_address, is_box, is_scalar
 from xcuf.analysis.variables import Variable, derived_from, variable_of
 from xcuf.dialects import fir, llvm
@@ -62,7 +62,10 @@ def rebind(variable: SSAValue, scope: Operation, make: Callable[[Emitter], SSAVa
     names = [variable]
     for name in names:
         outside = (user for user in users(name) if not is_inside(user, scope))
-        names += [value for op in outside for value in op.results if derived_from(value) is name]
+        makers = (op.parent_op() if is_terminator(op) else op for op in outside)
+        names += [
+            v for op in makers if op is not None for v in op.results if derived_from(v) is name
+        ]
     if any(is_inside(user, scope) for name in names[1:] for user in users(name)):
         sink(scope, leads_to_variable)
     uses = [use for use in variable.uses if is_inside(use.operation, scope)]

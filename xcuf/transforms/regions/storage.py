@@ -41,8 +41,10 @@ def through_temporary(value: SSAValue) -> SSAValue:
     """The descriptor that flang stored in a temporary to pass it by reference, or else `value`."""
     if not isinstance(value.owner, fir.AllocaOp) or not is_box_reference(value.type):
         return value
-    stores = [op for op in users(value) if isinstance(op, fir.StoreOp)]
-    return stores[0].value if stores and all(map(stores_null, stores[1:])) else value
+    stored = {
+        op.value for op in users(value) if isinstance(op, fir.StoreOp) and not stores_null(op)
+    }
+    return stored.pop() if len(stored) == 1 else value
 
 
 def stores_null(op: Operation) -> bool:
