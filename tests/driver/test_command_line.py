@@ -144,6 +144,12 @@ def test_nvfortran_makefile_flags(folder):
     assert ".target sm_80" in succeed(folder, *flags, "--emit=ptx", "sum.f90").stdout
 
 
+def test_older_spelling_of_the_target():
+    old, new = ["-ta=tesla:cc80,fastmath", "-Mlist"], ["-acc=gpu,noautopar", "-gpu=cc80"]
+    assert parse_options(old) == parse_options(new)
+    assert parse_options(["-ta=multicore"]) == parse_options(["-acc=multicore"])
+
+
 def test_multicore_runs_on_the_host_by_default(folder):
     done = succeed(folder, "-acc=multicore", "--run", "sum.f90", XCUF_TRACE="1", XCUF_DEVICE="")
     assert done.stdout == "5050\n"

@@ -42,6 +42,11 @@ REFUSED = {
         "6",
         "tightly nested",
     ),
+    "routine_update.acc.f90": (
+        "subroutine s(a)\nreal :: a(9)\n!$acc routine seq\n!$acc update self(a)\nend\nend",
+        "4",
+        "data directive in device code",
+    ),
     "initial_local.acc.f90": (
         "type pair\ninteger :: x = 3\nend type\ntype(pair) :: p\ninteger :: a(9), i\n"
         "!$acc kernels\ndo concurrent (i = 1:9) local(p)\na(i) = p%x\nend do\n"

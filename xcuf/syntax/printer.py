@@ -7,7 +7,7 @@ from io import StringIO
 from typing import cast
 
 from xdsl.dialects.builtin import AnyFloat, DenseIntOrFPElementsAttr, FusedLoc, NoneAttr
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Attribute, Operation, Region
 from xdsl.irdl import IRDLOperation
 from xdsl.printer import Printer
 from xdsl.traits import IsolatedFromAbove
@@ -83,6 +83,21 @@ class ExactPrinter(Printer):
             lambda match: b"\\\\" if match[0] == b"\\" else b"\\%02X" % match[0][0], bytestring
         )
         self.print_string(f'"{escaped.decode()}"')
+
+    def print_region(
+        self,
+        region: Region,
+        print_entry_block_args: bool = True,
+        print_empty_block: bool = True,
+        print_block_terminators: bool = True,
+    ) -> None:
+        """xDSL leaves out the branches of an `scf.execute_region` that has no results."""
+        print_block_terminators |= region.parent is not None and (
+            region.parent.name == "scf.execute_region"
+        )
+        super().print_region(
+            region, print_entry_block_args, print_empty_block, print_block_terminators
+        )
 
     def print_op(self, op: Operation) -> None:
         has_format = type(op).print is print_with_format

@@ -46,3 +46,51 @@ subroutine dependences(a, k)
   end do
   !$acc end kernels
 end
+
+! A loop that flang writes as branches is found again. The one that EXIT leaves stays as it is.
+! CHECK-LABEL: func.func @_QPbranches
+! CHECK:       offload.loop <gang
+! CHECK-NOT:     offload.loop
+! CHECK:         cf.cond_br
+subroutine branches(a, first)
+  integer :: a(99, 99), first(99)
+  !$acc kernels
+  do i = 1, 99
+    do j = 1, 99
+      if (a(i, j) > 0) exit
+    end do
+    first(i) = j
+  end do
+  !$acc end kernels
+end
+
+! The host runs a sequential loop around a parallel one, and launches in each round.
+! CHECK-LABEL: func.func @_QPsweep
+! CHECK:       offload.loop <none>
+! CHECK:         offload.compute
+! CHECK:           offload.loop <gang
+! CHECK-NOT:   offload.compute
+! CHECK:       return
+subroutine sweep(a)
+  real :: a(99, 9)
+  !$acc kernels
+  do k = 2, 9
+    a(:, k) = a(:, k) + a(:, k - 1)
+  end do
+  !$acc end kernels
+end
+
+! The index that walks the first dimension is the last, which the lanes get.
+! CHECK-LABEL: func.func @_QPconcurrent
+! CHECK:       offload.compute
+! CHECK-DAG:   %[[COLUMNS:.*]] = llvm.mlir.constant(7) : i64
+! CHECK-DAG:   %[[ROWS:.*]] = llvm.mlir.constant(99) : i64
+! CHECK:       offload.loop <gang>(%[[COLUMNS]], %[[ROWS]])
+subroutine concurrent(a)
+  real :: a(99, 7)
+  !$acc kernels
+  do concurrent (i = 1:99, j = 1:7)
+    a(i, j) = 0
+  end do
+  !$acc end kernels
+end
