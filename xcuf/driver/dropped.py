@@ -13,7 +13,6 @@ from xcuf.driver.errors import ToolError
 
 LOOP_OP = re.compile(r'^( +)(?:%\S+ = )?"(?:acc\.loop|cuf\.kernel)".*(?:\n *\^bb0(.*))?', re.M)
 _STRING = re.compile(r'"[^"\n]*"')
-_CONTINUATION = re.compile(r"&\n *(?:!\$\w+)? *&")
 _DIRECTIVE = re.compile(r"!\$(ACC (\w+ )?LOOP|CUF KERNEL DO)\b")
 _COLLAPSE = re.compile(r"\bCOLLAPSE\((\d+)")
 _DO = re.compile(r"(?:\d+ +)?(?:\S+: )?DO(?: CONCURRENT\((.*)| |$)")
@@ -67,7 +66,7 @@ def _loop_ops(fir: str) -> dict[str, int]:
 
 
 def check_nothing_dropped(source: Path, unparsed: str, fir: str) -> None:
-    text = _STRING.sub('""', _CONTINUATION.sub("", unparsed))
+    text = _STRING.sub('""', unparsed)
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     starts = [n for n, line in enumerate(lines) if _DIRECTIVE.match(line)]
     ops = list(_loop_ops(fir).items())

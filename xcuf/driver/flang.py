@@ -6,8 +6,14 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
+from xcuf.driver.declared import (
+    GLOBAL_FIRSTPRIVATE,
+    mark_explicit_firstprivates,
+    restore_declare_clauses,
+)
 from xcuf.driver.dropped import LOOP_OP, check_nothing_dropped
 from xcuf.driver.errors import ToolError
 from xcuf.driver.options import Options
@@ -16,6 +22,7 @@ from xcuf.driver.tools import require_flang, run
 
 _GENERIC_TEXT = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 _OPENMP = ("-fopenmp-version=52", "-fopenmp-targets=nvptx64-nvidia-cuda")
+_CONTINUATION = re.compile(r"&\n *(?:!\$\w+)? *&")
 _NOISE = re.compile(
     r"^.*warning: (OpenMP support for version|overriding the module target).*\n", re.M
 )
@@ -29,6 +36,11 @@ def _tidy(messages: str) -> str:
     """flang's messages, in the usual `file:line:column: error:` form."""
     messages = _LOCATED.sub(r"\2:\3:\4: \1: ", _NOISE.sub("", messages))
     return _NOT_IMPLEMENTED.sub(r"flang 22 has not implemented: \1", messages)
+
+
+def _unparse(arguments: Sequence[str | Path]) -> str:
+    """The parse tree as Fortran, with one statement or directive on each line."""
+    return _CONTINUATION.sub("", run([front_end(), "-fc1", *arguments, "-fdebug-unparse"]).stdout)
 
 
 @dataclass
@@ -84,8 +96,13 @@ class Flang:
         self._run([*flags, *form, f"-emit-{stage}", "-o", output])
         text = output.read_text("utf-8", "surrogateescape")
         if LOOP_OP.search(text):
-            unparsed = run([front_end(), "-fc1", *flags, "-fdebug-unparse"]).stdout
-            check_nothing_dropped(self.source, unparsed, text)
+            check_nothing_dropped(self.source, _unparse(flags), text)
+        if '"omp.target"' in text and GLOBAL_FIRSTPRIVATE.search(text):
+            text = mark_explicit_firstprivates(text, _unparse(flags))
+        if self.options.openacc:
+            given = (b for a, b in pairwise(flags) if a in ("-I", "-module-dir"))
+            text = restore_declare_clauses(text, [Path(), *map(Path, given)])
+        output.write_text(text, "utf-8", "surrogateescape")
         return text
 
     def compile_source(self, output: Path, action: str) -> None:

@@ -31,6 +31,7 @@ class MapFlag(StrEnum):
     NO_DATA = auto()
     VALUE = auto()
     LOOKUP = auto()
+    DECLARED = auto()
 
 
 class Level(StrEnum):

@@ -174,6 +174,8 @@ struct kernel {
 /* Puts registered modules and variables on the device. */
 void xcuf_load_modules(struct site, struct device *);
 struct kernel *xcuf_find_kernel(struct site, struct device *, const void *key);
+/* Whether the address is in a registered variable. */
+bool xcuf_is_declared(const char *host);
 /* Brings the module's variables up to date for a launch, and returns their addresses. */
 char **xcuf_prepare_variables(struct site, struct device *, struct module *, int64_t queue);
 

@@ -175,9 +175,10 @@ void xcuf_data_enter(const struct xcuf_ident *ident, int64_t device, int64_t que
     map->result = range.base;
     map->state[STATE] = SKIPPED;
     map->state[BASE] = (intptr_t)range.base;
-    if (range.base && map->flags & XCUF_MAP_PRIVATE)
+    bool asks = map->flags & XCUF_MAP_DECLARED, declared = asks && xcuf_is_declared(range.base);
+    if (range.base && map->flags & XCUF_MAP_PRIVATE && !declared)
       enter_private(&d, map, &range);
-    else if (range.base && separate)
+    else if (range.base && separate && asks == declared)
       enter_shared(&d, map, &range);
   }
   for (struct xcuf_map *map = maps; separate && map < maps + count; map++)

@@ -124,6 +124,15 @@ void xcuf_register_variable(void *handle, char *host, const char *name, int64_t 
   pthread_mutex_unlock(&lock);
 }
 
+bool xcuf_is_declared(const char *host) {
+  pthread_mutex_lock(&lock);
+  struct variable *variable = variables;
+  while (variable && (uintptr_t)host - (uintptr_t)variable->host >= variable->bytes)
+    variable = variable->next;
+  pthread_mutex_unlock(&lock);
+  return variable != NULL;
+}
+
 static void load_code(struct site site, struct device *device, struct module *module) {
   for (int i = 0; i < module->image.kernel_count; i++) {
     if (module->image.kernels[i].flags & XCUF_KERNEL_HEAP)

@@ -51,6 +51,7 @@ enum {
   XCUF_MAP_NO_DATA = 0x800,   /* only attach or detach */
   XCUF_MAP_VALUE = 0x1000,    /* a scalar: the result is where the host can read its device value */
   XCUF_MAP_LOOKUP = 0x2000,   /* only find the device address */
+  XCUF_MAP_DECLARED = 0x4000, /* firstprivate, unless a directive has declared a device copy */
 };
 
 /* One variable, or a section of one, in a data clause. */

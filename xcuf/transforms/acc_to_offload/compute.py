@@ -12,6 +12,7 @@ from xcuf.analysis.variables import Variable, accesses_of, written_variables
 from xcuf.dialects import acc, offload
 from xcuf.dialects.offload import LaunchKind, Level, MapFlag
 from xcuf.transforms.acc_to_offload import clauses, values
+from xcuf.transforms.acc_to_offload.declare import clause_declared_for
 from xcuf.transforms.acc_to_offload.host_control import controls, move_to_host
 from xcuf.transforms.acc_to_offload.kernels import split_kernels
 from xcuf.transforms.acc_to_offload.levels import LANES, Scheduler, inner_loops
@@ -56,15 +57,10 @@ class _ImplicitRules:
         self.in_kernels = isinstance(op, acc.KernelsOp)
         self.symbols = symbols
 
-    def _declared(self, variable: Variable) -> str:
-        """The clause of a `declare` directive that names the variable, if there is one."""
-        holders = [*variable.declarations, self.symbols.table.get(variable.global_name or "")]
-        attributes = (holder.attributes.get("acc.declare") for holder in holders if holder)
-        return "".join(str(attribute) for attribute in attributes if attribute is not None)
-
     def binding(self, capture: Capture, compute: offload.ComputeOp) -> Binding:
         variable = capture.variable
-        entry, declared = self.visible.get(identity(variable.value)), self._declared(variable)
+        entry = self.visible.get(identity(variable.value))
+        declared = clause_declared_for(variable, self.symbols.table)
         if (
             isinstance(entry, acc.DevicePtrOp)
             or "deviceptr" in declared

@@ -1,5 +1,6 @@
 """The `target` construct."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -21,6 +22,7 @@ from xcuf.diagnostics import CompileError
 from xcuf.dialects import fir, offload, omp
 from xcuf.dialects.offload import LaunchKind, MapFlag
 from xcuf.runtime.abi import QUEUE_SYNC
+from xcuf.transforms.collect_device_code import is_declare_target
 from xcuf.transforms.omp_to_offload.bounds import same_bounds
 from xcuf.transforms.omp_to_offload.constructs import ALL_TEAMS, convert_constructs, refuse_clauses
 from xcuf.transforms.omp_to_offload.data import (
@@ -47,6 +49,8 @@ from xcuf.transforms.regions.storage import through_temporary, to_i64
 from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.symbols import Symbols
+
+_MODULE_VARIABLE = re.compile(r"_QM[^A-Z]+E[^A-Z]")
 
 
 class ExecMode(IntEnum):
@@ -201,7 +205,18 @@ class TargetLowering(RewritePattern):
         }
         explicit = [c for c in clauses if MapFlag.IMPLICIT not in c.flags or c.stored is not None]
 
+        recipes = ValueClauses(self.symbols.table).recipes(op, "private_syms")
+        asked = [
+            v
+            for v, r in zip(op.private_vars, recipes, strict=True)
+            if "xcuf.explicit" in r.attributes
+        ]
         self._privatize(op, _enter_region(op), passed, named)
+        unsure = {
+            v for v in passed if passed[v] is Passing.FIRSTPRIVATE and self._may_be_declared(v)
+        }
+        unsure.difference_update(asked)
+        passed = {variable: how for variable, how in passed.items() if variable not in unsure}
         entry = op.region.blocks[0]
         while entry.args:
             entry.erase_arg(entry.args[-1])
@@ -224,6 +239,9 @@ class TargetLowering(RewritePattern):
             variable = capture.variable
             if variable.cuda_attribute is not None:
                 return Passing.AS_IS
+            if variable.value in unsure:
+                own = {MapFlag.PRIVATE, MapFlag.TO} if capture.written else {MapFlag.VALUE}
+                return frozenset({MapFlag.DECLARED, *own})
             flags = implicit.get(identity(variable_of(variable.value)))
             if flags is None:
                 return capture.implicit_copy()
@@ -231,6 +249,17 @@ class TargetLowering(RewritePattern):
 
         bind_captures(compute, explicit, passed, rule)
         finish_compute(compute)
+
+    def _may_be_declared(self, value: SSAValue) -> bool:
+        """flang sees no `declare target` on a scalar in COMMON, or in a module of another file."""
+        variable = Variable(value)
+        if not variable.is_scalar or (name := variable.global_name) is None:
+            return False
+        if not name.startswith("_Q"):
+            return True
+        storage = self.symbols.table.get(name)
+        is_known = storage is not None and is_declare_target(storage)
+        return _MODULE_VARIABLE.match(name) is not None and not is_known
 
     def _passed(self, op: omp.TargetOp, infos: list[omp.MapInfoOp]) -> dict[SSAValue, Passing]:
         passed = {variable_of_map(i): Passing.FIRSTPRIVATE for i in infos if is_by_copy(i)}
