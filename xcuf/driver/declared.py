@@ -10,10 +10,11 @@ from functools import cache
 from pathlib import Path
 
 _TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
-_DECLARATION = re.compile(r'"(?:hl)?fir\.declare".*uniq_name = "_QM([^A-Z"]+)E([^A-Z"]+)"}>(?= :)')
+_DECLARATION = re.compile(
+    r'"(?:hl)?fir\.declare".*uniq_name = "(?:_QM([^A-Z"]+)E([^A-Z"]+)|(?!_Q)[^"]+)"}>'
+    r'(?= :.* loc\([^"]*"(.*?)":(\d+))'
+)
 _DIRECTIVE = re.compile(r"^!\$acc declare (create|copyin|device_resident|link)\((\w+)\)", re.M)
-_CLAUSES = {"device_resident": "acc_declare_device_resident", "link": "acc_declare_link"}
-
 GLOBAL_FIRSTPRIVATE = re.compile(r'"_QM[^A-Z"]+E\w+_firstprivate_|linkName = "common"')
 _TARGET = re.compile(r"^ *!\$OMP TARGET\b.*", re.M)
 _FIRSTPRIVATE = re.compile(r"\bFIRSTPRIVATE\(([^)]*)")
@@ -29,6 +30,17 @@ def mark_explicit_firstprivates(fir: str, unparsed: str) -> str:
     return _RECIPE.sub(lambda op: op[0] + " {xcuf.explicit}" * (op[1] in names), fir)
 
 
+def _clause(word: str) -> str:
+    return f"acc_declare_{word}" if word in ("device_resident", "link") else f"acc_{word}"
+
+
+def _clause_below(file: Path, line: int) -> str | None:
+    """The IR names a BIND(C) variable by its label, but says where its module file declares it."""
+    lines = file.read_text("utf-8", "replace").split("\n") if file.suffix == ".mod" else []
+    directive = _DIRECTIVE.match("".join(lines[line : line + 1]))
+    return None if directive is None else _clause(directive[1])
+
+
 def restore_declare_clauses(fir: str, folders: Sequence[Path]) -> str:
     """Marks the declarations in generic text. Module files are looked for in the folders."""
 
@@ -36,13 +48,16 @@ def restore_declare_clauses(fir: str, folders: Sequence[Path]) -> str:
     def clauses_in(module: str) -> dict[str, str]:
         files = (folder / f"{module}.mod" for folder in folders)
         text = next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
-        return {name: _CLAUSES.get(how, f"acc_{how}") for how, name in _DIRECTIVE.findall(text)}
+        return {name: _clause(how) for how, name in _DIRECTIVE.findall(text)}
 
     def restore(function: str) -> str:
         has_directives = '"acc.' in function
 
         def mark(declaration: re.Match[str]) -> str:
-            clause = clauses_in(declaration[1]).get(declaration[2])
+            module, name, file, line = declaration.groups()
+            clause = (
+                clauses_in(module).get(name) if module else _clause_below(Path(file), int(line))
+            )
             # Without directives, only an allocation matters.
             if clause is None or not (has_directives or "allocatable" in declaration[0]):
                 return declaration[0]

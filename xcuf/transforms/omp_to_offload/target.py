@@ -240,7 +240,8 @@ class TargetLowering(RewritePattern):
             if variable.cuda_attribute is not None:
                 return Passing.AS_IS
             if variable.value in unsure:
-                own = {MapFlag.PRIVATE, MapFlag.TO} if capture.written else {MapFlag.VALUE}
+                by_value = variable.is_scalar and not capture.written
+                own = {MapFlag.VALUE} if by_value else {MapFlag.PRIVATE, MapFlag.TO}
                 return frozenset({MapFlag.DECLARED, *own})
             flags = implicit.get(identity(variable_of(variable.value)))
             if flags is None:
@@ -253,7 +254,8 @@ class TargetLowering(RewritePattern):
     def _may_be_declared(self, value: SSAValue) -> bool:
         """flang sees no `declare target` on a scalar in COMMON, or in a module of another file."""
         variable = Variable(value)
-        if not variable.is_scalar or (name := variable.global_name) is None:
+        is_string = isinstance(types.pointee(value.type), fir.CharacterType)
+        if not (variable.is_scalar or is_string) or (name := variable.global_name) is None:
             return False
         if not name.startswith("_Q"):
             return True

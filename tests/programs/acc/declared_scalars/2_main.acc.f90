@@ -4,13 +4,15 @@ program declared_scalars
   integer :: a(300), i
 
   gain = 1
+  step = 1
   high = 10
   plain = 0
-  !$acc update device(gain, high)
+  !$acc update device(gain, step, high)
   !$acc enter data copyin(plain)
   plain = 100
+  step = 0
   !$acc serial
-  gain = gain + 1
+  gain = gain + step
   high = high + plain
   plain = -1
   !$acc end serial

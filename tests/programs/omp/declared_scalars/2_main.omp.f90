@@ -4,13 +4,15 @@ program declared_scalars
   integer :: a(300), i
 
   gain = 1
+  mode = 'up'
   high = 10
   plain = 0
-  !$omp target update to(gain, high)
+  !$omp target update to(gain, high, mode)
   !$omp target enter data map(to: plain)
   plain = 100
+  mode = ''
   !$omp target
-  gain = gain + 1
+  if (mode == 'up') gain = gain + 1
   high = high + plain
   plain = -1
   !$omp end target
