@@ -3,7 +3,8 @@
 import re
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,6 +17,7 @@ from xcuf.driver.declared import (
 )
 from xcuf.driver.dropped import LOOP_OP, check_nothing_dropped
 from xcuf.driver.errors import ToolError
+from xcuf.driver.module_files import correct_module_files, stamps_in
 from xcuf.driver.options import Options
 from xcuf.driver.runtime import fortran_modules, front_end
 from xcuf.driver.tools import require_flang, run
@@ -88,25 +90,37 @@ class Flang:
             flags += [*_OPENMP[given:], "-mmlir", "--enable-delayed-privatization-staging"]
         return flags
 
+    def _folders(self, *flags: str) -> list[Path]:
+        return [Path(value) for flag, value in pairwise(self._flags) if flag in flags]
+
+    @contextmanager
+    def _writing_modules(self) -> Generator[None]:
+        folder = [Path(), *self._folders("-module-dir")][-1]
+        before = stamps_in(folder) if self.options.has_cuda(self.source) else None
+        yield
+        if before is not None:
+            correct_module_files([path for path, _ in stamps_in(folder) - before])
+
     def emit_ir(self, output: Path, stage: str = "fir") -> str:
         """FIR is made as for `-O2` whatever the level, so kernels have loops, not library calls."""
         level = [] if self.options.optimised or stage != "fir" else ["-O2"]
         flags = [*self._flags, *level, *self._source_flags(), self.source]
         form = [word for flag in _GENERIC_TEXT for word in ("-mmlir", flag)]
-        self._run([*flags, *form, f"-emit-{stage}", "-o", output])
-        text = output.read_text("utf-8", "surrogateescape")
-        if LOOP_OP.search(text):
-            check_nothing_dropped(self.source, _unparse(flags), text)
-        if '"omp.target"' in text and GLOBAL_FIRSTPRIVATE.search(text):
-            text = mark_explicit_firstprivates(text, _unparse(flags))
+        with self._writing_modules():
+            self._run([*flags, *form, f"-emit-{stage}", "-o", output])
+            text = output.read_text("utf-8", "surrogateescape")
+            if LOOP_OP.search(text):
+                check_nothing_dropped(self.source, _unparse(flags), text)
+            if '"omp.target"' in text and GLOBAL_FIRSTPRIVATE.search(text):
+                text = mark_explicit_firstprivates(text, _unparse(flags))
         if self.options.openacc:
-            given = (b for a, b in pairwise(flags) if a in ("-I", "-module-dir"))
-            text = restore_declare_clauses(text, [Path(), *map(Path, given)])
+            text = restore_declare_clauses(text, [Path(), *self._folders("-I", "-module-dir")])
         output.write_text(text, "utf-8", "surrogateescape")
         return text
 
     def compile_source(self, output: Path, action: str) -> None:
-        self._run([*self._flags, *self._source_flags(), action, self.source, "-o", output])
+        with self._writing_modules():
+            self._run([*self._flags, *self._source_flags(), action, self.source, "-o", output])
         is_free_form = self.source.suffix.lower() == ".f90" and "-ffixed-form" not in self._flags
         if action == "-E" and "-P" in self._flags and is_free_form:
             # flang indents for fixed form, which hides from Meson the macros that it asks about.
