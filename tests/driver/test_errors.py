@@ -54,7 +54,7 @@ REFUSED = {
         "7",
         "initial values",
     ),
-    "loose.acc.f90": (
+    "loose é 100%.acc.f90": (
         "real :: a(9, 9)\n!$acc parallel loop collapse(2)\n"
         "do j = 1, 9\ndo i = 2, 9\na(i, j) = 1\nend do\na(1, j) = 0\nend do\nend",
         "2",

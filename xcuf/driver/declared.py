@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-_TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
+from xcuf.driver.excerpt import TOP_LEVEL, file_named
+
 _DECLARATION = re.compile(
     r'"(?:hl)?fir\.declare".*uniq_name = "(?:_QM([^A-Z"]+)E([^A-Z"]+)|(?!_Q)[^"]+)"}>'
     r'(?= :.* loc\([^"]*"(.*?)":(\d+))'
@@ -56,7 +57,9 @@ def restore_declare_clauses(fir: str, folders: Sequence[Path]) -> str:
         def mark(declaration: re.Match[str]) -> str:
             module, name, file, line = declaration.groups()
             clause = (
-                clauses_in(module).get(name) if module else _clause_below(Path(file), int(line))
+                clauses_in(module).get(name)
+                if module
+                else _clause_below(Path(file_named(file)), int(line))
             )
             # Without directives, only an allocation matters.
             if clause is None or not (has_directives or "allocatable" in declaration[0]):
@@ -65,4 +68,4 @@ def restore_declare_clauses(fir: str, folders: Sequence[Path]) -> str:
 
         return _DECLARATION.sub(mark, function)
 
-    return "".join(map(restore, _TOP_LEVEL.split(fir)))
+    return "".join(map(restore, TOP_LEVEL.split(fir)))

@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from xcuf.driver.errors import ToolError
+from xcuf.driver.excerpt import file_named
 
 LOOP_OP = re.compile(r'^( +)(?:%\S+ = )?"(?:acc\.loop|cuf\.kernel)".*(?:\n *\^bb0(.*))?', re.M)
 _STRING = re.compile(r'"[^"\n]*"')
@@ -61,7 +62,7 @@ def _loop_ops(fir: str) -> dict[str, int]:
     for op in LOOP_OP.finditer(fir):
         closing = re.compile(rf'\n{op[1]}}}\).* loc\([^"\n]*"(.*?)":(\d+:\d+)')
         if end := closing.search(fir, op.end()):
-            found[f"{end[1]}:{end[2]}"] = (op[2] or "").count("%")
+            found[f"{file_named(end[1])}:{end[2]}"] = (op[2] or "").count("%")
     return found
 
 

@@ -5,8 +5,9 @@ large program and all of its type tables, stays text and goes back to flang unto
 
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
-_TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
+TOP_LEVEL = re.compile(r'^(?=  ")', re.M)
 _NAME = re.compile(r'sym_name = "([^"]*)"')
 _REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')
 _RECORD = re.compile(r"!fir\.type<(\w+)")
@@ -21,6 +22,14 @@ _COMPUTE = re.compile(
     re.M,
 )
 _RECIPE = re.compile(r'  "(?:omp|acc)\.|  "fir\.(?:local|declare_reduction)"')
+
+
+def file_named(literal: str) -> str:
+    """The path in a location, where MLIR writes each byte that is not plain ASCII in hexadecimal."""
+    return unquote(
+        literal.replace("%", "%25").replace("\\\\", "%5C").replace("\\", "%"),
+        errors="surrogateescape",
+    )
 
 
 def _references(text: str) -> list[str]:
@@ -42,7 +51,7 @@ class Excerpt:
         if not _OURS.search(module):
             return None
         end = module.rindex("\n})") + 1
-        head, *ops = _TOP_LEVEL.split(module[:end])
+        head, *ops = TOP_LEVEL.split(module[:end])
         numbers = {
             match[1]: n
             for n, op in enumerate(ops)

@@ -17,6 +17,7 @@ from xcuf.driver.declared import (
 )
 from xcuf.driver.dropped import LOOP_OP, check_nothing_dropped
 from xcuf.driver.errors import ToolError
+from xcuf.driver.excerpt import file_named
 from xcuf.driver.module_files import correct_module_files, stamps_in
 from xcuf.driver.options import Options
 from xcuf.driver.runtime import fortran_modules, front_end
@@ -36,7 +37,9 @@ _NOT_IMPLEMENTED = re.compile(
 
 def _tidy(messages: str) -> str:
     """flang's messages, in the usual `file:line:column: error:` form."""
-    messages = _LOCATED.sub(r"\2:\3:\4: \1: ", _NOISE.sub("", messages))
+    messages = _LOCATED.sub(
+        lambda at: f"{file_named(at[2])}:{at[3]}:{at[4]}: {at[1]}: ", _NOISE.sub("", messages)
+    )
     return _NOT_IMPLEMENTED.sub(r"flang 22 has not implemented: \1", messages)
 
 

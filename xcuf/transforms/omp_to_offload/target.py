@@ -205,17 +205,8 @@ class TargetLowering(RewritePattern):
         }
         explicit = [c for c in clauses if MapFlag.IMPLICIT not in c.flags or c.stored is not None]
 
-        recipes = ValueClauses(self.symbols.table).recipes(op, "private_syms")
-        asked = [
-            v
-            for v, r in zip(op.private_vars, recipes, strict=True)
-            if "xcuf.explicit" in r.attributes
-        ]
         self._privatize(op, _enter_region(op), passed, named)
-        unsure = {
-            v for v in passed if passed[v] is Passing.FIRSTPRIVATE and self._may_be_declared(v)
-        }
-        unsure.difference_update(asked)
+        unsure = set(filter(self._may_be_declared, self._implicitly_copied(op, passed)))
         passed = {variable: how for variable, how in passed.items() if variable not in unsure}
         entry = op.region.blocks[0]
         while entry.args:
@@ -250,6 +241,15 @@ class TargetLowering(RewritePattern):
 
         bind_captures(compute, explicit, passed, rule)
         finish_compute(compute)
+
+    def _implicitly_copied(
+        self, op: omp.TargetOp, passed: dict[SSAValue, Passing]
+    ) -> set[SSAValue]:
+        """What is firstprivate by no clause. The driver marks the recipes that a clause asks for."""
+        recipes = ValueClauses(self.symbols.table).recipes(op, "private_syms")
+        pairs = zip(op.private_vars, recipes, strict=True)
+        asked = {variable for variable, recipe in pairs if "xcuf.explicit" in recipe.attributes}
+        return {v for v, how in passed.items() if how is Passing.FIRSTPRIVATE} - asked
 
     def _may_be_declared(self, value: SSAValue) -> bool:
         """flang sees no `declare target` on a scalar in COMMON, or in a module of another file."""

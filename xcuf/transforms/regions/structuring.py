@@ -156,6 +156,8 @@ def _straighten(op: scf.ExecuteRegionOp) -> None:
 
 
 def restructure(scope: Operation) -> None:
+    """Makes `fir.do_loop`s and `fir.if`s of the branches in the scope, from the inside out."""
+
     def branching() -> list[scf.ExecuteRegionOp]:
         return [op for op in ops_in(scope.regions[0], scf.ExecuteRegionOp) if not op.results]
 
