@@ -25,7 +25,7 @@ _RECIPE = re.compile(r'  "(?:omp|acc)\.|  "fir\.(?:local|declare_reduction)"')
 
 
 def file_named(literal: str) -> str:
-    """The path in a location, where MLIR writes each byte that is not plain ASCII in hexadecimal."""
+    """The path in a location, where MLIR writes all but plain ASCII in hexadecimal."""
     return unquote(
         literal.replace("%", "%25").replace("\\\\", "%5C").replace("\\", "%"),
         errors="surrogateescape",

@@ -245,7 +245,7 @@ class TargetLowering(RewritePattern):
     def _implicitly_copied(
         self, op: omp.TargetOp, passed: dict[SSAValue, Passing]
     ) -> set[SSAValue]:
-        """What is firstprivate by no clause. The driver marks the recipes that a clause asks for."""
+        """What is firstprivate by no clause. The driver marks the recipes of clauses."""
         recipes = ValueClauses(self.symbols.table).recipes(op, "private_syms")
         pairs = zip(op.private_vars, recipes, strict=True)
         asked = {variable for variable, recipe in pairs if "xcuf.explicit" in recipe.attributes}
