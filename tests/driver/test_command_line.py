@@ -144,6 +144,19 @@ def test_nvfortran_makefile_flags(folder):
     assert ".target sm_80" in succeed(folder, *flags, "--emit=ptx", "sum.f90").stdout
 
 
+def test_stripped_program_keeps_its_kernels(folder):
+    plain = succeed(folder, "-acc", "--run", "sum.f90", XCUF_DEVICE="cpu").stdout
+    succeed(folder, "-acc", "-s", "sum.f90", "-o", "stripped")
+    assert b".symtab" not in (folder / "stripped").read_bytes()
+    assert call([folder / "stripped"], folder, XCUF_DEVICE="cpu").stdout == plain
+
+
+def test_unknown_flag_is_one_line(folder):
+    done = xcuf(folder, "-fno-such-thing", "sum.f90")
+    assert done.returncode == 1
+    assert done.stderr.endswith("error: unknown argument: '-fno-such-thing'\n")
+
+
 def test_older_spelling_of_the_target():
     old, new = ["-ta=tesla:cc80,fastmath", "-Mlist"], ["-acc=gpu,noautopar", "-gpu=cc80"]
     assert parse_options(old) == parse_options(new)

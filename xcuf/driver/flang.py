@@ -60,15 +60,17 @@ class Flang:
         """What flang's own driver would give its compiler. Without these, loops stay scalar."""
         options = self.options
         models = ["-fopenmp"] * options.openmp + ["-fopenacc"] * options.openacc
-        plan = run(
-            [require_flang(), "-###", *options.flags, *models, "-c", "-x", "f95", "/dev/null"]
-        )
-        line = next((line for line in plan.stderr.splitlines() if '"-fc1"' in line), None)
-        if line is None or "error: " in plan.stderr:
-            raise ToolError("\n".join(x for x in plan.stderr.splitlines() if "error" in x))
+        command = [require_flang(), "-###", *options.flags, *models, "-c", "-x", "f95", "/dev/null"]
+        try:
+            plan = run(command).stderr
+        except ToolError as error:
+            plan = str(error)
+        line = next((line for line in plan.splitlines() if '"-fc1"' in line), None)
+        if line is None or "error: " in plan:
+            raise ToolError("\n".join(x for x in plan.splitlines() if "error: " in x))
         words = shlex.split(line)[2:]
         if "-v" in options.flags:
-            sys.stderr.write(plan.stderr)
+            sys.stderr.write(plan)
         return [word for word in words[: words.index("-o")] if word != "-emit-obj"]
 
     def _run(self, arguments: Sequence[str | Path]) -> None:

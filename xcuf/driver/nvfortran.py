@@ -28,6 +28,7 @@ _SAME: dict[str, tuple[str, ...]] = {
     "-tp=native": ("-march=native",),
     "-tp=host": ("-march=native",),
     "-fpic": ("-fPIC",),
+    "-s": ("-Wl,-s",),
     "-c++libs": ("-lstdc++",),
 }
 _HARMLESS = re.compile(
