@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import IndexType, IntegerType
 from xdsl.ir import Operation, OpResult, SSAValue
 
+from xcuf.analysis.aliasing import may_alias
 from xcuf.analysis.structure import constant_int, is_defined_in, is_pure, ops_inside
 from xcuf.analysis.types import is_box, pointee
 from xcuf.analysis.variables import (
     Access,
     Variable,
     accesses_in,
-    component_path,
     derivation,
-    is_part,
     is_procedure_call,
     variable_of,
 )
@@ -147,9 +146,9 @@ class LoopAccesses:
                     return f"iterations may depend on each other through {' and '.join(names)}"
         return None
 
-    def walks_first_dimension(self) -> bool:
-        """Whether a DO variable is in the first subscript of some array."""
-        for op in ops_inside(self.loop):
+    def walks_first_dimension(self, *, written: bool = False) -> bool:
+        """Whether a DO variable is in the first subscript of some array, or some written array."""
+        for op in (w.address.owner for w in self._writes) if written else ops_inside(self.loop):
             form = self.affine(op.indices[0]) if isinstance(op, fir.ArrayCoorOp) else None
             if form is not None and any(term in self.indices for term in form):
                 return True
@@ -159,27 +158,3 @@ class LoopAccesses:
 def _has_output(op: Operation) -> bool:
     callee = op.callee if isinstance(op, fir.CallOp) else None
     return callee is not None and callee.string_value().startswith("_FortranAio")
-
-
-def may_alias(a: SSAValue, b: SSAValue) -> bool:
-    first, second = Variable(a), Variable(b)
-    if first.origin is not second.origin:
-        return first.may_have_aliases and second.may_have_aliases and not _is_local(a, b)
-    (variable_a, path_a), (variable_b, path_b) = component_path(a), component_path(b)
-    if variable_a is not variable_b or (first.may_have_aliases and second.may_have_aliases):
-        return True
-    sliced = any(
-        is_part(value) and isinstance(value.owner, fir.EmboxOp | fir.ReboxOp)
-        for address in (a, b)
-        for value in derivation(address)
-    )
-    return sliced or all(x == y for x, y in zip(path_a, path_b, strict=False))
-
-
-def _is_local(*addresses: SSAValue) -> bool:
-    """Whether one of them is a temporary, which no pointer can point to."""
-    return any(
-        not (variable := Variable(address)).declarations
-        and isinstance(variable.source, fir.AllocaOp | fir.AllocmemOp)
-        for address in addresses
-    )

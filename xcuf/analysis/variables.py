@@ -160,18 +160,6 @@ class Variable:
     def is_scalar(self) -> bool:
         return is_scalar(pointee(self.value.type))
 
-    @property
-    def may_have_aliases(self) -> bool:
-        """Whether Fortran lets another variable name the same memory."""
-        if not self.declarations or self.has("target", "pointer", "volatile", "cray_pointee"):
-            return True
-        for value in derivation(self.value):
-            inner = pointee(value.type) if not is_box(value.type) else value.type
-            held = getattr(inner, "type", None) if is_box(inner) else value.type
-            if isinstance(held, fir.PointerType):
-                return True  # a pointer component, or EQUIVALENCE
-        return False
-
 
 @dataclass(frozen=True)
 class Access:

@@ -94,3 +94,45 @@ subroutine concurrent(a)
   end do
   !$acc end kernels
 end
+
+! An expression goes straight into a whole allocatable, where each element needs only its own value.
+! CHECK-LABEL: func.func @_QPin_place
+! CHECK-NOT:   fir.allocmem
+! CHECK:       offload.loop <gang>
+! CHECK-NOT:   offload.loop
+subroutine in_place(a, b)
+  real, allocatable :: a(:, :), b(:, :)
+  !$acc kernels
+  a = a * b
+  !$acc end kernels
+end
+
+! A temporary that passes between launches is no gang's own, so its loop keeps the lanes.
+! CHECK-LABEL: func.func @_QPshifted
+! CHECK-COUNT-2: widen
+subroutine shifted(a, n)
+  real :: a(n)
+  !$acc kernels
+  a(2:) = a(:n - 1)
+  !$acc end kernels
+end
+
+! Two components of one record are apart, and so are two targets with storage of their own.
+! CHECK-LABEL: func.func @_QPapart
+! CHECK-COUNT-2: offload.loop <gang>
+subroutine apart(f, n)
+  type :: fields
+    sequence
+    real, allocatable :: u(:), v(:)
+  end type
+  type(fields), pointer :: f
+  real, target :: p(99), q(99)
+  !$acc kernels
+  do i = 1, n
+    f%u(i) = f%v(i + 1)
+  end do
+  do i = 1, n
+    p(i) = q(i + 1)
+  end do
+  !$acc end kernels
+end

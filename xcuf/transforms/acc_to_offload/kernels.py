@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis import types
-from xcuf.analysis.dependence import may_alias
+from xcuf.analysis.aliasing import may_alias
 from xcuf.analysis.scalars import Assignments
 from xcuf.analysis.structure import captures, is_inside, is_pure, is_terminator, users
 from xcuf.analysis.variables import Variable, accesses_of

@@ -8,7 +8,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis.dependence import LoopAccesses
 from xcuf.analysis.scalars import Assignments, Use, is_read_after, written_scalars
-from xcuf.analysis.structure import constant_int, is_defined_in, ops_in
+from xcuf.analysis.structure import constant_int, is_defined_in, is_inside, ops_in
 from xcuf.analysis.variables import Access, Variable, accesses_in, variable_of, written_variables
 from xcuf.dialects import fir, offload
 from xcuf.dialects.offload import Level
@@ -97,9 +97,10 @@ class Scheduler:
         """A nest with no levels given becomes one loop, whose innermost index goes to the lanes."""
         while (inner := perfectly_nested(loop)) is not None and inner in self.plans:
             plan, inner_plan = self.plans[loop], self.plans[inner]
-            if plan.levels or inner_plan.levels or self._is_contiguous(loop):
+            if plan.levels or inner_plan.levels or not self.is_parallel(inner):
                 break
-            if not self.is_parallel(inner):
+            inner_accesses = LoopAccesses(inner, inner_plan.indices[-1:])
+            if self._is_contiguous(loop) and not inner_accesses.walks_first_dimension(written=True):
                 break
             loop = collapse(loop, inner)
             plan.indices += inner_plan.indices
@@ -129,10 +130,11 @@ class Scheduler:
 
     def _is_local(self, variable: SSAValue) -> bool:
         source = Variable(variable).source
-        is_storage = isinstance(source, Operation) and source.name.endswith(
-            (".alloca", ".allocmem")
+        return (
+            isinstance(source, Operation)
+            and source.name.endswith((".alloca", ".allocmem"))
+            and is_inside(source, self.scope)
         )
-        return is_storage and is_defined_in(variable, self.scope)
 
     def _writes_gang_storage(self, loop: offload.LoopOp) -> bool:
         written = written_variables(loop)

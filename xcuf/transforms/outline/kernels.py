@@ -11,7 +11,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
 from xcuf.analysis import types
-from xcuf.analysis.dependence import may_alias
+from xcuf.analysis.aliasing import may_alias, may_have_aliases
 from xcuf.analysis.structure import captures, enclosing, ops_in, ops_inside, users
 from xcuf.analysis.variables import Variable, component_path, is_procedure_call
 from xcuf.diagnostics import position_of
@@ -53,7 +53,7 @@ def _attributes(value: SSAValue, others: Sequence[SSAValue], *, enclosed: bool) 
     variable = Variable(value)
     is_reachable = variable.global_name is not None or bool(component_path(value)[1])
     if not (
-        variable.may_have_aliases
+        may_have_aliases(variable)
         or (is_reachable and not enclosed)
         or any(other is not value and may_alias(value, other) for other in others)
     ):

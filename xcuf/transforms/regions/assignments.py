@@ -7,14 +7,15 @@ from xdsl.dialects.builtin import IndexType, UnitAttr, i1, i64
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from xcuf.analysis import types
-from xcuf.analysis.dependence import may_alias
+from xcuf.analysis.aliasing import may_alias
 from xcuf.analysis.structure import is_defined_in, ops_in, users
 from xcuf.analysis.variables import Variable, derivation
 from xcuf.diagnostics import position_of, unsupported
 from xcuf.dialects import fir, offload
+from xcuf.transforms.regions.in_place import filling_in_place, remains_of
 from xcuf.transforms.regions.storage import convert, index_constant, through_temporary
 from xcuf.transforms.support.emitter import Emitter
-from xcuf.transforms.support.rewriting import erase, erase_if_unused
+from xcuf.transforms.support.rewriting import erase, erase_if_unused, move
 from xcuf.transforms.support.symbols import callee_of
 
 _MAY_OVERLAP = "_FortranAAssign"
@@ -117,6 +118,38 @@ def _has_allocatables(type: object) -> bool:
     )
 
 
+def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
+    """A device reallocates only its own variables, so the others may need no temporary."""
+    holder, source = map(typed, call.args[:2])
+    element = types.element_type(source.type)
+    if not _is_allocatable(holder) or _is_local_allocatable(holder, scope):
+        return False
+    if element != types.element_type(holder.type) or not types.is_scalar(element):
+        return False
+    if (filling := filling_in_place(call, holder, source)) is None:
+        return False
+    e = Emitter.before(call)
+    target, body = e.value(fir.LoadOp(holder)), filling.element.parent
+    assert body is not None
+    move(filling.nest, e)
+    inside = Emitter.at_start(body, call)
+    _require_same_shape(inside, filling.temporary.shape, target, call)
+    own = element_of(inside, target, filling.element.indices)
+    for address in (filling.element.results[0], *filling.same_element):
+        address.replace_all_uses_with(own)
+    _erase_call(call)
+    for op in remains_of(filling.temporary):
+        erase(op)
+    return True
+
+
+def _erase_call(call: fir.CallOp) -> None:
+    arguments = [argument.owner for argument in call.args]
+    erase(call)
+    for argument in arguments:
+        erase_if_unused(argument)
+
+
 def _expand(call: fir.CallOp, scope: Operation) -> None:
     e, name = Emitter.before(call), callee_of(call)
     if name == "_FortranACopyOutAssign":
@@ -158,10 +191,7 @@ def _expand(call: fir.CallOp, scope: Operation) -> None:
     if temporary is not None:
         e.insert(fir.FreememOp(temporary))
 
-    arguments = [argument.owner for argument in call.args]
-    erase(call)
-    for argument in arguments:
-        erase_if_unused(argument)
+    _erase_call(call)
     if isinstance(holder.owner, fir.AllocaOp) and all(
         isinstance(user, fir.StoreOp) for user in users(holder)
     ):
@@ -169,15 +199,18 @@ def _expand(call: fir.CallOp, scope: Operation) -> None:
             erase(op)
 
 
+def _is_allocatable(variable: SSAValue) -> bool:
+    return isinstance(getattr(types.pointee(variable.type), "type", None), fir.HeapType)
+
+
 def _data(holder: SSAValue) -> SSAValue:
-    is_allocatable = isinstance(getattr(types.pointee(holder.type), "type", None), fir.HeapType)
-    return holder if is_allocatable else through_temporary(holder)
+    return holder if _is_allocatable(holder) else through_temporary(holder)
 
 
 def _is_local_allocatable(variable: SSAValue, scope: Operation) -> bool:
     *_, storage = derivation(variable)
     return (
-        isinstance(getattr(types.pointee(variable.type), "type", None), fir.HeapType)
+        _is_allocatable(variable)
         and isinstance(storage.owner, fir.AllocaOp)
         and is_defined_in(storage, scope)
     )
@@ -185,5 +218,7 @@ def _is_local_allocatable(variable: SSAValue, scope: Operation) -> bool:
 
 def expand_assignments(scope: Operation) -> None:
     for call in ops_in(scope, fir.CallOp):
+        if callee_of(call) == _MAY_OVERLAP and _assign_in_place(call, scope):
+            continue
         if callee_of(call) in (_MAY_OVERLAP, _COPY_IN, *_DISJOINT):
             _expand(call, scope)

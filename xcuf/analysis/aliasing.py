@@ -1,0 +1,82 @@
+"""Whether two addresses may lead to the same memory, by Fortran's rules."""
+
+from xdsl.ir import SSAValue
+
+from xcuf.analysis.types import is_box, pointee
+from xcuf.analysis.variables import Variable, derivation, is_component
+from xcuf.dialects import fir
+
+
+def _is_pointer(value: SSAValue) -> bool:
+    """Whether this is a pointer's descriptor, or an address from one or from EQUIVALENCE."""
+    inner = value.type if is_box(value.type) else pointee(value.type)
+    held = getattr(inner, "type", None) if is_box(inner) else value.type
+    return isinstance(held, fir.PointerType)
+
+
+def may_have_aliases(variable: Variable) -> bool:
+    """Whether Fortran lets another variable name the same memory."""
+    return (
+        not variable.declarations
+        or variable.has("target", "pointer", "volatile", "cray_pointee")
+        or any(map(_is_pointer, derivation(variable.value)))
+    )
+
+
+def _is_temporary(variable: Variable) -> bool:
+    """No pointer can point to one."""
+    return not variable.declarations and isinstance(variable.source, fir.AllocaOp | fir.AllocmemOp)
+
+
+def _own_storage(variable: Variable) -> object:
+    """What holds a local or global variable, or its allocation. None for any other."""
+    if not variable.declarations or variable.has("pointer", "cray_pointee"):
+        return None
+    if any(map(_is_pointer, derivation(variable.value))):
+        return None
+    if variable.is_descriptor and not variable.has("allocatable"):
+        return None
+    return variable.source if isinstance(variable.source, fir.AllocaOp) else variable.global_name
+
+
+def _are_apart(a: Variable, b: Variable) -> bool:
+    """For two variables of different origin."""
+    if not (may_have_aliases(a) and may_have_aliases(b)) or _is_temporary(a) or _is_temporary(b):
+        return True
+    first, second = _own_storage(a), _own_storage(b)
+    return first is not None and second is not None and first != second
+
+
+def _components(address: SSAValue) -> tuple[SSAValue, list[fir.CoordinateOfOp]]:
+    """The nearest declared variable, and the components from it towards the address."""
+    path: list[fir.CoordinateOfOp] = []
+    for step in derivation(address):
+        address = step
+        if isinstance(step.owner, fir.DeclareOp):
+            break
+        if is_component(step) and isinstance(step.owner, fir.CoordinateOfOp):
+            path.insert(0, step.owner)
+    return address, path
+
+
+def _slices_component(value: SSAValue) -> bool:
+    """A section such as `a(:)%x` selects its component in the slice, not on the path."""
+    op = value.owner
+    if not isinstance(op, fir.EmboxOp | fir.ReboxOp | fir.ArrayCoorOp) or op.slice is None:
+        return False
+    return not isinstance(op.slice.owner, fir.SliceOp) or bool(op.slice.owner.fields)
+
+
+def may_alias(a: SSAValue, b: SSAValue) -> bool:
+    first, second = Variable(a), Variable(b)
+    if first.origin is not second.origin:
+        return not _are_apart(first, second)
+    (variable_a, path_a), (variable_b, path_b) = _components(a), _components(b)
+    if variable_a is not variable_b:
+        return True
+    has_pointer = any(_is_pointer(op.results[0]) for op in (*path_a, *path_b))
+    if has_pointer and may_have_aliases(first) and may_have_aliases(second):
+        return True
+    if any(_slices_component(value) for address in (a, b) for value in derivation(address)):
+        return True
+    return all(x.field_indices == y.field_indices for x, y in zip(path_a, path_b, strict=False))
