@@ -28,6 +28,14 @@ def _is_temporary(variable: Variable) -> bool:
     return not variable.declarations and isinstance(variable.source, fir.AllocaOp | fir.AllocmemOp)
 
 
+def is_reachable_by_callees(variable: Variable) -> bool:
+    """Whether a procedure can come to the variable other than through an argument."""
+    if _is_temporary(variable):
+        return False
+    is_shared = variable.global_name is not None or variable.has("internal_assoc", "host_assoc")
+    return is_shared or may_have_aliases(variable)
+
+
 def _own_storage(variable: Variable) -> object:
     """What holds a local or global variable, or its allocation. None for any other."""
     if not variable.declarations or variable.has("pointer", "cray_pointee"):

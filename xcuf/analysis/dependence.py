@@ -2,25 +2,44 @@
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from xdsl.dialects.builtin import IndexType, IntegerType
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from xcuf.analysis.aliasing import may_alias
-from xcuf.analysis.structure import constant_int, is_defined_in, is_pure, ops_inside
+from xcuf.analysis.aliasing import is_reachable_by_callees, may_alias
+from xcuf.analysis.sections import Section, rank_started_by, section_behind
+from xcuf.analysis.structure import (
+    ancestors,
+    constant_int,
+    is_defined_in,
+    is_inside,
+    is_pure,
+    ops_inside,
+)
 from xcuf.analysis.types import is_box, pointee
 from xcuf.analysis.variables import (
     Access,
     Variable,
     accesses_in,
+    accesses_of,
     derivation,
+    has_procedure_flag,
     is_procedure_call,
+    is_pure_function_call,
     variable_of,
 )
-from xcuf.dialects import fir
+from xcuf.dialects import fir, offload
 
 Affine = dict[Hashable, int]
 """A sum of terms with their factors. The constant term's key is `None`."""
+_Subscript = tuple[tuple[Hashable, int], Affine | None]
+"""A key for the array and the number of the dimension, and then the subscript."""
+_GEOMETRY = (fir.BoxAddrOp, fir.BoxDimsOp, fir.ShapeOp, fir.ShapeShiftOp, fir.ShiftOp)
+"""flang repeats these for each reference to an array."""
+_LOOPS = (fir.DoLoopOp, offload.LoopOp)
+_ROUNDS = 8
+"""How often an inner loop is taken to run."""
 
 
 def _scaled(form: Affine, factor: int) -> Affine:
@@ -57,7 +76,7 @@ class LoopAccesses:
     def _invariant(self, value: SSAValue) -> Hashable | None:
         if (number := constant_int(value)) is not None:
             return number
-        if not is_defined_in(value, self.loop):
+        if not is_defined_in(value, self.loop) and not isinstance(value.owner, _GEOMETRY):
             return value
         if not isinstance(value, OpResult) or (op := value.op).regions:
             return None
@@ -100,20 +119,33 @@ class LoopAccesses:
                 return _scaled(form, factor.get(None, 0))
         return None
 
-    def subscripts(self, address: SSAValue) -> list[tuple[Hashable, Affine | None]]:
-        """Each subscript on the way to an address, from the variable on, with its array's key."""
-        found: list[tuple[Hashable, Affine | None]] = []
-        for value in reversed(list(derivation(address))):
-            op = value.owner
-            if not isinstance(op, fir.ArrayCoorOp):
+    def subscripts(self, address: SSAValue) -> list[_Subscript]:
+        """Each subscript on the way to an address, from the variable on."""
+        found: list[_Subscript] = []
+        for value, following in pairwise([*reversed(list(derivation(address))), address]):
+            if not isinstance(op := value.owner, fir.ArrayCoorOp):
                 continue
-            frame = tuple(
-                self.invariant(v) for v in (op.memref, op.shape, op.slice) if v is not None
-            )
+            section = section_behind(op)
+            array = (op.memref, op.shape, op.slice) if section is None else section.parent
+            frame = tuple(self.invariant(v) for v in array if v is not None)
             if None in frame:
                 break
-            found += [((frame, n), self.affine(index)) for n, index in enumerate(op.indices)]
+            forms = list(map(self.affine, op.indices))
+            forms = forms if section is None else self._in_parent(forms, section)
+            spanned = rank_started_by(following)
+            found += [((frame, n), None if n < spanned else x) for n, x in enumerate(forms)]
         return found
+
+    def _in_parent(self, positions: list[Affine | None], section: Section) -> list[Affine | None]:
+        """The subscripts in the whole array of an element of a section."""
+        rest, forms = iter(positions), list[Affine | None]()
+        for first, step in section.triplets:
+            start, position = self.affine(first), Affine() if step == 0 else next(rest)
+            if start is None or position is None or step is None:
+                forms.append(None)
+            else:
+                forms.append(_sum(start, _scaled(_sum(position, {None: -1}), step)))
+        return forms
 
     def _separated(self, a: Access, b: Access, index: SSAValue) -> bool:
         """Whether two accesses can meet only where `index` has one value."""
@@ -129,9 +161,21 @@ class LoopAccesses:
                 return True
         return False
 
+    def _is_opaque_call(self, op: Operation) -> bool:
+        """A pure function writes nothing, but may read all that it can reach."""
+        if not is_pure_function_call(op):
+            return is_procedure_call(op)
+        written = [w.address for w in self._writes if not _is_local_to(w.address, self.loop)]
+        given = [] if has_procedure_flag(op, "elemental") else accesses_of(op)
+        return any(
+            is_reachable_by_callees(Variable(address))
+            or any(may_alias(address, argument.address) for argument in given)
+            for address in written
+        )
+
     def obstacle(self, private: Collection[SSAValue]) -> str | None:
         """None if iterations share no memory that one of them writes, apart from `private`."""
-        if any(is_procedure_call(op) or _has_output(op) for op in ops_inside(self.loop)):
+        if any(_has_output(op) or self._is_opaque_call(op) for op in ops_inside(self.loop)):
             return "it calls a procedure, or prints"
 
         def is_shared(access: Access) -> bool:
@@ -146,15 +190,29 @@ class LoopAccesses:
                     return f"iterations may depend on each other through {' and '.join(names)}"
         return None
 
-    def walks_first_dimension(self, *, written: bool = False) -> bool:
-        """Whether a DO variable is in the first subscript of some array, or some written array."""
-        for op in (w.address.owner for w in self._writes) if written else ops_inside(self.loop):
-            form = self.affine(op.indices[0]) if isinstance(op, fir.ArrayCoorOp) else None
-            if form is not None and any(term in self.indices for term in form):
-                return True
-        return False
+    def contiguity(self) -> int:
+        """
+        Above zero if neighbouring iterations mostly touch neighbouring elements, and below if they
+        stride. Writes count more than reads, and what inner loops do counts most.
+        """
+        total = 0
+        for access in self.accesses:
+            subscripts = self.subscripts(access.address)
+            moving = [
+                key for key, form in subscripts if any(i in (form or ()) for i in self.indices)
+            ]
+            if moving:
+                is_first = moving[0] == (subscripts[-1][0][0], 0)
+                depth = sum(isinstance(op, _LOOPS) for op in ancestors(access.op))
+                total += (1 if is_first else -1) * (2 + access.writes) * _ROUNDS**depth
+        return total
 
 
 def _has_output(op: Operation) -> bool:
     callee = op.callee if isinstance(op, fir.CallOp) else None
     return callee is not None and callee.string_value().startswith("_FortranAio")
+
+
+def _is_local_to(address: SSAValue, loop: Operation) -> bool:
+    source = Variable(address).source
+    return isinstance(source, fir.AllocaOp | fir.AllocmemOp) and is_inside(source, loop)

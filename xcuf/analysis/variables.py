@@ -157,6 +157,11 @@ class Variable:
         return source.symbol.string_value() if isinstance(source, fir.AddressOfOp) else None
 
     @property
+    def is_constant(self) -> bool:
+        """flang's literals, such as the file name that it gives its runtime, start with `_QQ`."""
+        return self.has("intent_in", "parameter") or (self.global_name or "").startswith("_QQ")
+
+    @property
     def is_scalar(self) -> bool:
         return is_scalar(pointee(self.value.type))
 
@@ -181,10 +186,9 @@ def accesses_of(op: Operation) -> list[Access]:
         return [*escaped, Access(op, op.operands[1], reads=False, writes=True)]
     if isinstance(op, fir.CopyOp):
         return [Access(op, op.source, True, False), Access(op, op.destination, False, True)]
-    return [
-        Access(op, address, True, not Variable(address).has("intent_in", "parameter"))
-        for address in addresses
-    ]
+    if is_pure_function_call(op):
+        return [Access(op, address, reads=True, writes=False) for address in addresses]
+    return [Access(op, address, True, not Variable(address).is_constant) for address in addresses]
 
 
 def accesses_in(scope: Operation) -> list[Access]:
@@ -193,6 +197,16 @@ def accesses_in(scope: Operation) -> list[Access]:
 
 def written_variables(scope: Operation) -> set[SSAValue]:
     return {variable_of(access.address) for access in accesses_in(scope) if access.writes}
+
+
+def has_procedure_flag(op: Operation, name: str) -> bool:
+    attributes = op.procedure_attrs if isinstance(op, fir.CallOp) else None
+    return attributes is not None and any(flag.value == name for flag in attributes.flags)
+
+
+def is_pure_function_call(op: Operation) -> bool:
+    """Other results than scalars come back through an argument."""
+    return len(op.results) == 1 and has_procedure_flag(op, "pure") and is_scalar(op.results[0].type)
 
 
 def is_procedure_call(op: Operation) -> bool:

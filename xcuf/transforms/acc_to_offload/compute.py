@@ -12,11 +12,12 @@ from xcuf.analysis.variables import Variable, accesses_of, written_variables
 from xcuf.dialects import acc, offload
 from xcuf.dialects.offload import LaunchKind, Level, MapFlag
 from xcuf.transforms.acc_to_offload import clauses, values
+from xcuf.transforms.acc_to_offload.array_loops import convert_array_loops
 from xcuf.transforms.acc_to_offload.declare import clause_declared_for
 from xcuf.transforms.acc_to_offload.host_control import controls, move_to_host
 from xcuf.transforms.acc_to_offload.kernels import split_kernels
 from xcuf.transforms.acc_to_offload.levels import LANES, Scheduler, inner_loops
-from xcuf.transforms.acc_to_offload.loops import Mode, Plans, convert_array_loops, convert_loops
+from xcuf.transforms.acc_to_offload.loops import Mode, Plans, convert_loops
 from xcuf.transforms.acc_to_offload.undirected import convert_undirected_loops
 from xcuf.transforms.regions.assignments import expand_assignments
 from xcuf.transforms.regions.captures import Binding, Capture, Passing, bind_captures, identity

@@ -1,9 +1,9 @@
 """Splits an `acc kernels` region into one launch for each parallel loop and each run between."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from xcuf.analysis import types
 from xcuf.analysis.aliasing import may_alias
@@ -18,8 +18,10 @@ from xcuf.transforms.regions.sinking import is_constant_or_shape, sink
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, move
 
+_Storage = fir.AllocaOp | fir.AllocmemOp
 
-@dataclass
+
+@dataclass(eq=False)
 class _Segment:
     loop: Operation | None
     """A parallel loop, or a loop or IF around one."""
@@ -48,7 +50,7 @@ def _repeatable_ops(ops: list[Operation]) -> set[Operation]:
     return found
 
 
-def _segments(ops: list[Operation], stands_alone: Callable[[Operation], bool]) -> list[_Segment]:
+def _segments(ops: list[Operation], alone: set[Operation]) -> list[_Segment]:
     """A parallel loop shares its launch only with its accumulators and combines."""
     segments: list[_Segment] = []
     waiting: list[Operation] = []
@@ -56,7 +58,7 @@ def _segments(ops: list[Operation], stands_alone: Callable[[Operation], bool]) -
         if isinstance(op, offload.AccumulatorOp):
             waiting.append(op)
             continue
-        if stands_alone(op):
+        if op in alone:
             segments.append(_Segment(op))
         elif not segments or (segments[-1].loop is not None and not _ends_reduction(op)):
             segments.append(_Segment(None))
@@ -72,24 +74,36 @@ def _ends_reduction(op: Operation) -> bool:
 
 class _Splitter:
     def __init__(self, region: offload.ComputeOp, segments: list[_Segment]) -> None:
-        self.region = region
+        self.region, self.segments = region, segments
         self.host = Emitter.before(region)
         self.home = {op: segment for segment in segments for op in segment.ops}
         self.spills: dict[SSAValue, SSAValue] = {}
 
     def segments_using(self, value: SSAValue) -> list[_Segment]:
-        found: dict[int, _Segment] = {}
+        found: list[_Segment] = []
         for user in users(value):
             top = self.region.body.block.find_ancestor_op_in_block(user)
             if top is not None and top in self.home:
-                found[id(self.home[top])] = self.home[top]
+                found.append(self.home[top])
             elif top is not None:
-                for result in top.results:
-                    found.update((id(s), s) for s in self.segments_using(result))
-        return list(found.values())
+                found += (s for result in top.results for s in self.segments_using(result))
+        return list(dict.fromkeys(found))
 
-    def is_private(self, alloca: fir.AllocaOp) -> bool:
+    def crosses(self, value: SSAValue) -> bool:
+        assert isinstance(value.owner, Operation)
+        return any(segment is not self.home[value.owner] for segment in self.segments_using(value))
+
+    def spanned_by(self, value: SSAValue) -> list[Operation]:
+        """The ops of the segments from a value's own to the last that uses it."""
+        assert isinstance(value.owner, Operation)
+        first = self.segments.index(self.home[value.owner])
+        last = max(map(self.segments.index, self.segments_using(value)))
+        return [op for segment in self.segments[first : last + 1] for op in segment.ops]
+
+    def is_private(self, alloca: _Storage) -> bool:
         """Whether no launch needs what another left in this variable."""
+        if not isinstance(alloca, fir.AllocaOp):
+            return False
         segments = self.segments_using(alloca.results[0])
         if len(segments) < 2 or not types.is_scalar(alloca.in_type):
             return len(segments) < 2
@@ -106,7 +120,7 @@ class _Splitter:
         Emitter.after(self.region).insert(offload.LeaveOp(entered.token))
         return self.host.value(offload.RebaseOp(storage, entered.addresses[0]))
 
-    def share(self, op: fir.AllocaOp | fir.AllocmemOp, sizes: list[SSAValue]) -> None:
+    def share(self, op: _Storage, sizes: list[SSAValue]) -> None:
         storage = self.host.value(fir.AllocmemOp(op.in_type, sizes))
         Emitter.after(self.region).insert(fir.FreememOp(storage))
         shared = self.host.value(fir.ConvertOp(self.on_device(storage), op.results[0].type))
@@ -155,6 +169,24 @@ class _Splitter:
         sink(compute, is_constant_or_shape)
         return compute
 
+    def split(
+        self,
+        frees: Sequence[Operation],
+        shared: Mapping[_Storage, list[SSAValue] | None],
+        crossing: Sequence[SSAValue],
+    ) -> list[tuple[offload.ComputeOp, Operation | None]]:
+        for op in frees:
+            erase(op)
+        for op, sizes in shared.items():
+            self.share(op, sizes or [])
+        for value in crossing:
+            self.spill(value)
+        launches = [(self.launch(segment), segment.loop) for segment in self.segments]
+        for op in reversed(list(self.region.body.block.ops)):
+            erase(op)
+        erase(self.region)
+        return launches
+
 
 def _drop_unread_scalars(region: offload.ComputeOp) -> None:
     """Setting a DO variable whose reads have all become its value is not worth a launch."""
@@ -168,46 +200,47 @@ def _drop_unread_scalars(region: offload.ComputeOp) -> None:
                     erase(unread)
 
 
+def _sink_descriptors(block: Block) -> None:
+    """flang makes room for all of them at the top, far from the statements that they serve."""
+    for op in list(block.ops):
+        if isinstance(op, fir.AllocaOp) and types.is_box(op.in_type):
+            holders = set(map(block.find_ancestor_op_in_block, users(op.results[0])))
+            if (first := next((x for x in block.ops if x in holders), None)) is not None:
+                move(op, Emitter.before(first))
+
+
+def _sizes_on_host(op: _Storage, on_host: HostEvaluator) -> list[SSAValue] | None:
+    """None if the host cannot provide the storage."""
+    sizes = [size for size in map(on_host, op.operands) if size is not None]
+    is_plain = not op.typeparams and not types.is_box(op.in_type)
+    return sizes if is_plain and len(sizes) == len(op.operands) else None
+
+
 def split_kernels(
     region: offload.ComputeOp, stands_alone: Callable[[Operation], bool]
 ) -> list[tuple[offload.ComputeOp, Operation | None]] | None:
     """The launches, each with the op that stands alone in it. None if the region stays whole."""
     _drop_unread_scalars(region)
+    _sink_descriptors(region.body.block)
     ops = [op for op in region.body.block.ops if not is_terminator(op)]
-    repeatable = _repeatable_ops(ops)
-    storage = [op for op in ops if isinstance(op, fir.AllocaOp | fir.AllocmemOp)]
-    frees = [
-        op for op in ops if isinstance(op, fir.FreememOp) and Variable(op.heapref).source in storage
-    ]
-    placed = [op for op in ops if op not in repeatable and op not in storage and op not in frees]
-    segments = _segments(placed, stands_alone)
-    if all(segment.loop is None for segment in segments):
-        return None
-
-    splitter, on_host = _Splitter(region, segments), HostEvaluator(region, exact=True)
-    shared = [
-        op for op in storage if not (isinstance(op, fir.AllocaOp) and splitter.is_private(op))
-    ]
-    sizes = {op: [on_host(size) for size in op.operands] for op in shared}
-    crossing = [
-        value
-        for op in placed
-        for value in op.results
-        if any(segment is not splitter.home[op] for segment in splitter.segments_using(value))
-    ]
-    if any(
-        None in known or op.typeparams or types.is_box(op.in_type) for op, known in sizes.items()
-    ) or not all(types.is_scalar(value.type) for value in crossing):
-        return None
-
-    for op in frees:
-        erase(op)
-    for op, known in sizes.items():
-        splitter.share(op, [size for size in known if size is not None])
-    for value in crossing:
-        splitter.spill(value)
-    launches = [(splitter.launch(segment), segment.loop) for segment in segments]
-    for op in reversed(list(region.body.block.ops)):
-        erase(op)
-    erase(region)
-    return launches
+    repeatable, alone = _repeatable_ops(ops), set(filter(stands_alone, ops))
+    on_host = HostEvaluator(region, exact=True)
+    storage = [op for op in ops if isinstance(op, _Storage)]
+    while alone:
+        frees = [
+            op
+            for op in ops
+            if isinstance(op, fir.FreememOp) and Variable(op.heapref).source in storage
+        ]
+        placed = [op for op in ops if op not in repeatable and op not in (*storage, *frees)]
+        splitter = _Splitter(region, _segments(placed, alone))
+        shared = {op: _sizes_on_host(op, on_host) for op in storage if not splitter.is_private(op)}
+        crossing = [value for op in placed for value in op.results if splitter.crosses(value)]
+        # What cannot pass from one launch to another holds the code that uses it together.
+        if None in shared.values():
+            storage = [op for op in storage if shared.get(op, ()) is not None]
+        elif held := [value for value in crossing if not types.is_scalar(value.type)]:
+            alone -= {op for value in held for op in splitter.spanned_by(value)}
+        else:
+            return splitter.split(frees, shared, crossing)
+    return None

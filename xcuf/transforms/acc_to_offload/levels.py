@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import StringAttr, UnitAttr
+from xdsl.dialects.builtin import AnyFloat, StringAttr, UnitAttr
 from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis.dependence import LoopAccesses
@@ -29,6 +29,15 @@ def inner_loops(scope: Operation) -> Iterator[offload.LoopOp]:
         for block in region.blocks:
             for op in list(block.ops):
                 yield from [op] if isinstance(op, offload.LoopOp) else inner_loops(op)
+
+
+def _computes(loop: offload.LoopOp) -> bool:
+    """Whether a loop has arithmetic of its own, which joining it to an inner one would repeat."""
+    return any(
+        op.operands and isinstance(type, AnyFloat)
+        for op in loop.body.ops
+        for type in op.result_types
+    )
 
 
 def _stores_address(access: Access) -> bool:
@@ -91,7 +100,7 @@ class Scheduler:
         return self.is_parallel(loop)
 
     def _is_contiguous(self, loop: offload.LoopOp) -> bool:
-        return LoopAccesses(loop, self.plans[loop].indices[-1:]).walks_first_dimension()
+        return LoopAccesses(loop, self.plans[loop].indices[-1:]).contiguity() > 0
 
     def _collapse(self, loop: offload.LoopOp) -> offload.LoopOp:
         """A nest with no levels given becomes one loop, whose innermost index goes to the lanes."""
@@ -99,8 +108,7 @@ class Scheduler:
             plan, inner_plan = self.plans[loop], self.plans[inner]
             if plan.levels or inner_plan.levels or not self.is_parallel(inner):
                 break
-            inner_accesses = LoopAccesses(inner, inner_plan.indices[-1:])
-            if self._is_contiguous(loop) and not inner_accesses.walks_first_dimension(written=True):
+            if self._is_contiguous(loop) and not self._is_contiguous(inner) and _computes(loop):
                 break
             loop = collapse(loop, inner)
             plan.indices += inner_plan.indices
@@ -110,13 +118,13 @@ class Scheduler:
     def _put_contiguous_last(self, loop: offload.LoopOp) -> None:
         """The lanes take the last index of a nest, but DO CONCURRENT often names it first."""
         indices = self.plans[loop].indices
-        if len(indices) < 2 or len(indices) != len(loop.trips) or self._is_contiguous(loop):
+        if len(indices) < 2 or len(indices) != len(loop.trips):
             return
-        for n, index in enumerate(indices):
-            if LoopAccesses(loop, [index]).walks_first_dimension():
-                move_innermost(loop, n)
-                indices.append(indices.pop(n))
-                return
+        scores = [LoopAccesses(loop, [index]).contiguity() for index in indices]
+        if max(scores) > max(scores[-1], 0):
+            best = scores.index(max(scores))
+            move_innermost(loop, best)
+            indices.append(indices.pop(best))
 
     def _settle_values(self, loop: offload.LoopOp, among_gangs: bool) -> None:
         for variable, model in _reductions(loop).items():

@@ -1,4 +1,4 @@
-"""Turns `acc.loop`s and array syntax into `offload.loop`s that have no levels yet."""
+"""Turns `acc.loop`s into `offload.loop`s that have no levels yet."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis import types
 from xcuf.analysis.scalars import is_read_after
-from xcuf.analysis.structure import enclosing, ops_in, users
+from xcuf.analysis.structure import enclosing, ops_in
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import acc, fir, offload
 from xcuf.dialects.offload import Level
@@ -128,55 +128,3 @@ def convert_loops(scope: Operation, symbols: Mapping[str, Operation], plans: Pla
     """Converts the `acc.loop`s in `scope`. Without `plans`, they are host code."""
     for op in ops_in(scope, acc.LoopOp):
         _convert(op, symbols, plans)
-
-
-def _carry_in_memory(op: fir.DoLoopOp, cell: SSAValue) -> None:
-    """Makes a loop's one running value a variable, which an inner loop may share."""
-    body = op.region.block
-    end = body.last_op
-    assert end is not None
-    running, inner = body.args[1], end.operands[0].owner
-    if (
-        isinstance(inner, fir.DoLoopOp)
-        and _is_array_loop(inner)
-        and users(running) == [inner]
-        and list(inner.initArgs) == [running]
-        and inner.parent is body
-    ):
-        _carry_in_memory(inner, cell)
-        end.operands, inner.operands = [], inner.operands[:3]
-        body.erase_arg(running)
-        return
-    running.replace_all_uses_with(Emitter.at_start(body, op).value(fir.LoadOp(cell)))
-    Emitter.before(end).insert(fir.StoreOp(end.operands[0], cell))
-    end.operands = []
-    body.erase_arg(running)
-
-
-def _is_array_loop(op: fir.DoLoopOp) -> bool:
-    """Whether this is array syntax or an intrinsic such as SUM, rather than a DO statement."""
-    if "finalValue" in op.properties or op.reduceOperands or len(op.results) > 1:
-        return False
-    if not op.results:
-        return "unordered" in op.properties
-    running = op.region.block.args[1]
-    is_do_variable = any(isinstance(user, fir.StoreOp) for user in users(running))
-    return types.is_scalar(running.type) and not is_do_variable
-
-
-def convert_array_loops(scope: Operation, plans: Plans, *, with_reductions: bool) -> None:
-    loops = [op for op in ops_in(scope, fir.DoLoopOp) if _is_array_loop(op)]
-    for op in loops:
-        e = Emitter.before(op)
-        if len(op.region.block.args) > 1:
-            if not with_reductions:
-                continue
-            cell = e.value(fir.AllocaOp(op.results[0].type))
-            e.insert(fir.StoreOp(op.operands[3], cell))
-            _carry_in_memory(op, cell)
-            op.results[0].replace_all_uses_with(Emitter.after(op).value(fir.LoadOp(cell)))
-        loop, indices = build_loop(
-            e, [Range.between(e, *op.operands[:3])], op.region, forward_indices=False
-        )
-        plans[loop] = Plan(Mode.AUTO, indices)
-        erase(op)

@@ -58,7 +58,7 @@ def _identity(e: Emitter, operator: Operator, type: Attribute) -> SSAValue:
     return e.const(number, types.llvm_type(type))
 
 
-def _combine(e: Emitter, operator: Operator, a: SSAValue, b: SSAValue) -> SSAValue:
+def combine(e: Emitter, operator: Operator, a: SSAValue, b: SSAValue) -> SSAValue:
     if isinstance(a.type, fir.LogicalType):
         result = _INTEGER_OPS[operator](convert(e, a, i1), convert(e, b, i1))
         return convert(e, e.value(result), a.type)
@@ -81,7 +81,7 @@ class Reducer:
             name = Variable(variable).name
             raise unsupported(clause, f"a reduction on '{name}', which is no number or logical,")
         return Reducer(
-            lambda e: _identity(e, operator, type), lambda e, a, b: _combine(e, operator, a, b)
+            lambda e: _identity(e, operator, type), lambda e, a, b: combine(e, operator, a, b)
         )
 
     def combiner(self, e: Emitter, type: Attribute) -> Region:
