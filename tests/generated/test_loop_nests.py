@@ -6,6 +6,7 @@ Compares random loop nests, in each model and on each device, with flang's seria
 import os
 
 import pytest
+from array_statements import Statements
 from harness import DEVICES, build_text, call, execute, require_flang
 from kernels_regions import Region
 from loop_nests import HEAD, Nest
@@ -18,6 +19,7 @@ MODELS = {
     "acc": (Nest, ["-fopenacc"]),
     "omp": (Nest, ["-fopenmp"]),
     "kernels": (Region, ["-fopenacc"]),
+    "arrays": (Statements, ["-fopenacc"]),
 }
 
 

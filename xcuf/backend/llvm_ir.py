@@ -41,6 +41,9 @@ class ModuleWriter:
             words.append(f'"target-cpu"="{processor}" "prefer-vector-width"="512"')
         return words
 
+    def loop_metadata(self, op: Operation) -> str:
+        return ""
+
     def initial_value(self, op: llvm.GlobalOp) -> str | None:
         if op.value is not None:
             return attribute_text(op.value, op.global_type)
@@ -84,7 +87,12 @@ class ModuleWriter:
         scope = "" if tables is None else tables.procedure(op)
         attributes += scope and f" !dbg {scope}"
         yield f"define {self.linkage(op)} {self.convention(op)} {head} {attributes} {{"
-        yield from writer.lines(lambda x: f", !dbg {tables.location(x, scope)}" if tables else "")
+
+        def metadata(inner: Operation) -> str:
+            place = f", !dbg {tables.location(inner, scope)}" if tables else ""
+            return place + self.loop_metadata(inner)
+
+        yield from writer.lines(metadata)
         yield "}"
 
     def declaration_attributes(self, function: llvm.FuncOp) -> list[str]:

@@ -3,6 +3,7 @@
 # pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from cuda.pathfinder import find_bitcode_lib
@@ -18,6 +19,8 @@ from xcuf.transforms.support import marks
 from xcuf.transforms.support.symbols import body_of
 
 _SMALL_PARAMETER_SPACE = 4096
+_UNROLL = f"!{1 << 30}"
+"""A metadata node beyond those of the line tables."""
 
 
 def ptx_name(symbol: str) -> str:
@@ -43,6 +46,13 @@ class _Writer(ModuleWriter):
             mark: marks.number(function, mark) for mark in (marks.MAX_THREADS, marks.MIN_BLOCKS)
         }
         return ["convergent", "nounwind", *(f'"{mark}"="{n}"' for mark, n in bounds.items() if n)]
+
+    def loop_metadata(self, op: Operation) -> str:
+        return f", !llvm.loop {_UNROLL}" if marks.UNROLL in op.attributes else ""
+
+    def write(self, ops: Sequence[Operation]) -> str:
+        hint = f'{_UNROLL} = distinct !{{{_UNROLL}, !{{!"llvm.loop.unroll.full"}}}}\n'
+        return super().write(ops) + hint
 
     def initial_value(self, op: llvm.GlobalOp) -> str | None:
         return "zeroinitializer" if marks.VARIABLE in op.attributes else super().initial_value(op)

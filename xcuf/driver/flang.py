@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from xcuf.driver.declared import (
     GLOBAL_FIRSTPRIVATE,
@@ -18,6 +19,7 @@ from xcuf.driver.declared import (
 from xcuf.driver.dropped import LOOP_OP, check_nothing_dropped
 from xcuf.driver.errors import ToolError
 from xcuf.driver.excerpt import file_named
+from xcuf.driver.local_targets import hide_local_targets, may_be_misordered
 from xcuf.driver.module_files import correct_module_files, stamps_in
 from xcuf.driver.options import Options
 from xcuf.driver.runtime import fortran_modules, front_end
@@ -106,14 +108,22 @@ class Flang:
         if before is not None:
             correct_module_files([path for path, _ in stamps_in(folder) - before])
 
+    def _emit(self, arguments: Sequence[str | Path], stage: str, output: Path) -> str:
+        form = [word for flag in _GENERIC_TEXT for word in ("-mmlir", flag)]
+        self._run([*arguments, *form, f"-emit-{stage}", "-o", output])
+        return output.read_text("utf-8", "surrogateescape")
+
     def emit_ir(self, output: Path, stage: str = "fir") -> str:
         """FIR is made as for `-O2` whatever the level, so kernels have loops, not library calls."""
         level = [] if self.options.optimised or stage != "fir" else ["-O2"]
         flags = [*self._flags, *level, *self._source_flags(), self.source]
-        form = [word for flag in _GENERIC_TEXT for word in ("-mmlir", flag)]
         with self._writing_modules():
-            self._run([*flags, *form, f"-emit-{stage}", "-o", output])
-            text = output.read_text("utf-8", "surrogateescape")
+            text = self._emit(flags, stage, output)
+            if stage == "fir" and may_be_misordered(text):
+                hlfir = hide_local_targets(self._emit([*flags, "-w"], "hlfir", output))
+                with NamedTemporaryFile(suffix=".mlir") as hidden:
+                    Path(hidden.name).write_text(hlfir, "utf-8", "surrogateescape")
+                    text = self._emit([*self._flags, *level, hidden.name], "fir", output)
             if LOOP_OP.search(text):
                 check_nothing_dropped(self.source, _unparse(flags), text)
             if '"omp.target"' in text and GLOBAL_FIRSTPRIVATE.search(text):

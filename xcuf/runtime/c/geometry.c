@@ -4,7 +4,7 @@
 
 enum { WARP = 32, BLOCK = 128, REDUCTION_BLOCK = 256, MAX_BLOCK = 1024, MAX_SHARED = 227 << 10 };
 enum { CPU_GANGS = 1024, CPU_GANGS_IF_UNKNOWN = 64 };
-enum { SCRATCH_BUDGET = 256 << 20, HEAP_THREADS = 1 << 14, MAX_CHOSEN_BLOCKS = 1 << 22 };
+enum { SCRATCH_BUDGET = 256 << 20, HEAP_PER_THREAD = 16 << 10, MAX_CHOSEN_BLOCKS = 1 << 22 };
 static const int64_t MAX_GRID[3] = {INT32_MAX, 65535, 65535};
 static const int64_t MAX_BLOCK_SIDE[3] = {MAX_BLOCK, MAX_BLOCK, 64};
 
@@ -85,7 +85,7 @@ struct geometry xcuf_gpu_geometry(struct device *device, const struct kernel *ke
   if (launch->scratch_bytes || trips < 0)
     room = MIN(resident, scratch_limit(launch));
   if (flags & XCUF_KERNEL_HEAP)
-    room = MIN(room, MAX(HEAP_THREADS / threads, 1));
+    room = MIN(room, MAX((int64_t)device->heap_bytes / HEAP_PER_THREAD / threads, 1));
   for (int i = 0; i < 3; i++) {
     int64_t wanted = i == 0 ? room : 1;
     if (trips >= 0 && flags & XCUF_KERNEL_TILED)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAP_BYTES = 256 << 20, RECURSION_STACK_BYTES = 8 << 10 };
+enum { LEAST_HEAP_BYTES = 256 << 20, HEAP_SHARE = 64, RECURSION_STACK_BYTES = 8 << 10 };
 
 struct variable {
   struct variable *next;
@@ -133,10 +133,17 @@ bool xcuf_is_declared(const char *host) {
   return variable != NULL;
 }
 
+static void provide_heap(struct site site, struct device *device) {
+  size_t unused = 0, total = 0;
+  CUDA(site, cuMemGetInfo, &unused, &total);
+  xcuf_raise_limit(CU_LIMIT_HEAP, MAX(total / HEAP_SHARE, LEAST_HEAP_BYTES));
+  CUDA(site, cuCtxGetLimit, &device->heap_bytes, CU_LIMIT_HEAP);
+}
+
 static void load_code(struct site site, struct device *device, struct module *module) {
   for (int i = 0; i < module->image.kernel_count; i++) {
     if (module->image.kernels[i].flags & XCUF_KERNEL_HEAP)
-      xcuf_raise_limit(CU_LIMIT_HEAP, HEAP_BYTES);
+      provide_heap(site, device);
     if (module->image.kernels[i].flags & XCUF_KERNEL_RECURSIVE)
       xcuf_raise_limit(CU_LIMIT_STACK, RECURSION_STACK_BYTES);
   }

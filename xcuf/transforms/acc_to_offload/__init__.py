@@ -26,6 +26,7 @@ class ConvertAccToOffloadPass(ModulePass):
         from xcuf.transforms.acc_to_offload import calls, clauses, compute, data, declare, routines
 
         clauses.remove_orphans(op)
+        clauses.restore_shapes(op)
         calls.convert_attachments(op)
         declare.lower_declare_actions(op)
         apply_patterns(op.walk(), compute.patterns(op))

@@ -7,13 +7,14 @@ from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, UnitAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
+from xcuf.analysis import types
 from xcuf.analysis.structure import ops_in, users
 from xcuf.diagnostics import CompileError, string_attribute, unsupported
-from xcuf.dialects import acc
+from xcuf.dialects import acc, fir
 from xcuf.dialects.offload import MapFlag
 from xcuf.runtime.abi import Device
 from xcuf.transforms.regions.maps import Clause
-from xcuf.transforms.regions.storage import to_i64
+from xcuf.transforms.regions.storage import index_constant, to_i64
 from xcuf.transforms.support.emitter import Emitter, Int
 from xcuf.transforms.support.rewriting import erase
 from xcuf.transforms.support.symbols import Symbols
@@ -173,6 +174,21 @@ def remove_orphans(module: Operation) -> None:
             for user in users(entry.results[0])
         ):
             forward(entry)
+
+
+def restore_shapes(module: Operation) -> None:
+    """For a component whose lower bounds are not 1, flang makes a descriptor without a shape."""
+    for op in ops_in(module, fir.EmboxOp):
+        array, box = types.data_type(op.memref.type), op.results[0]
+        if (
+            len(op.operands) == 1
+            and isinstance(array, fir.SequenceType)
+            and all(array.extents or [0])
+        ):
+            e = Emitter.before(op)
+            shape = e.value(fir.ShapeOp([index_constant(e, n or 0) for n in array.extents or ()]))
+            box.replace_all_uses_with(e.value(fir.EmboxOp(op.memref, box.type, shape)))
+            erase(op)
 
 
 def is_set(op: Operation, name: str) -> bool:

@@ -11,6 +11,8 @@ from xdsl.utils.hints import isa
 from xcuf.analysis.structure import constant_int, enclosing, ops_inside, reverse_postorder
 from xcuf.diagnostics import unsupported
 from xcuf.dialects import fir, llvm, offload
+from xcuf.transforms.fir_to_llvm.unrolling import is_worth_unrolling
+from xcuf.transforms.support import marks
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import apply_patterns, erase, replace
 
@@ -76,15 +78,17 @@ class CountedLoopLowering(RewritePattern):
         first, last, step, *carried = op.operands
         if isinstance(op, fir.DoLoopOp):
             carried = list(op.initArgs)
+        unroll = is_worth_unrolling(op)
         e, rest = _split(op, [])
         header = _new_block(rest, op.regions[0].blocks[0].arg_types)
         index, *values = header.args
         e.insert(llvm.BrOp(header, first, *carried))
         body, ends = _adopt(op.regions[0], rest)
         for end, yielded in ends:
-            end.insert(
-                llvm.BrOp(header, end.add(index, step), *yielded[len(yielded) - len(values) :])
-            )
+            following = end.add(index, step), *yielded[len(yielded) - len(values) :]
+            back = end.insert(llvm.BrOp(header, *following))
+            if unroll and len(ends) == 1:
+                back.attributes[marks.UNROLL] = UnitAttr()
 
         e, direction = Emitter.at_end(header, op), constant_int(step)
         if isinstance(op, scf.ForOp):

@@ -1,9 +1,11 @@
 """The GPU schedule: gangs are blocks, and their workers and lanes are threads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from xcuf.analysis.structure import ops_inside
@@ -17,6 +19,7 @@ from xcuf.transforms.schedule.gpu import environment, memory
 from xcuf.transforms.schedule.gpu.constructs import lower_constructs, mark_meeting_teams
 from xcuf.transforms.schedule.gpu.covered import covered_version
 from xcuf.transforms.schedule.gpu.levels import assign_levels
+from xcuf.transforms.schedule.gpu.locals import place_in_arena
 from xcuf.transforms.schedule.gpu.sharing import SerialCode
 from xcuf.transforms.schedule.gpu.threads import Threads
 from xcuf.transforms.support import marks
@@ -34,6 +37,13 @@ def _schedule(kernel: llvm.FuncOp, symbols: Symbols, pure: set[str]) -> None:
         lower_constructs(threads)
 
 
+def _spare_registers(kernel: llvm.FuncOp, code: Sequence[Operation]) -> None:
+    """A CUDA kernel without launch bounds must still fit the block that its launch asks for."""
+    if marks.kernel_kind(kernel) is LaunchKind.GRID and marks.MAX_THREADS not in kernel.attributes:
+        for op in code:
+            op.attributes.pop(marks.UNROLL, None)
+
+
 @dataclass(frozen=True)
 class ScheduleGPUPass(ModulePass):
     name = "offload-schedule-gpu"
@@ -47,20 +57,25 @@ class ScheduleGPUPass(ModulePass):
         for kernel in kernels_of(device):
             if marks.kernel_kind(kernel) is not LaunchKind.GRID or memory.has_offload_ops(kernel):
                 _schedule(kernel, symbols, pure)
+        graph = call_graph(device)
+        recursive = [k for k in kernels_of(device) if any(f in graph[f] for f in graph[k])]
+        short_of_stack = {f for kernel in recursive for f in (kernel, *graph[kernel])}
         for function in functions_of(device):
+            if function not in short_of_stack:
+                place_in_arena(function)
             place_locals(function)
             apply_patterns(ops_inside(function), environment.patterns(symbols))
             flatten(function)
             remove_dead_code(function)
 
-        graph = call_graph(device)
         for kernel in kernels_of(device):
             code = [inner for f in (kernel, *graph[kernel]) for inner in ops_inside(f)]
+            _spare_registers(kernel, code)
             if any(callee_of(inner) == "malloc" for inner in code):
                 add_flags(kernel, KernelFlag.HEAP)
             if any(callee_of(inner) == "vprintf" for inner in code):
                 add_flags(kernel, KernelFlag.PRINTS)
-            if any(callee in graph[callee] for callee in graph[kernel]):
+            if kernel in recursive:
                 add_flags(kernel, KernelFlag.RECURSIVE)
             if marks.PADS_SHARED in kernel.attributes:
                 add_flags(kernel, KernelFlag.PADDED_SHARED)
