@@ -10,7 +10,7 @@ from statistics import geometric_mean
 
 from programs import BUILD, Program, call
 
-ROUNDS, SECONDS = 7, 0.1
+SECONDS = 0.1
 _TOLERANCE = 1e-5
 _MODELS = ("cuf", "acc", "omp")
 
@@ -43,14 +43,16 @@ def print_head(title: str, *cells: str) -> None:
     print_row(*["---"] * len(cells))
 
 
-def time_against(programs: Sequence[Program], device: str, peers: Sequence[str]) -> None:
-    """A ratio is the faster peer's time over ours, so more is better."""
+def time_against(
+    programs: Sequence[Program], device: str, peers: Sequence[str], count: int
+) -> None:
+    """A ratio is the faster peer's time over ours in `count` rounds, so more is better."""
     models = [model for model in _MODELS if any(model in p.models for p in programs)]
     print_head(f"Speed on {device}", "Kernel", *(f"{peer}, ms" for peer in peers), *models)
     ratios: dict[str, list[float]] = {model: [] for model in models}
     for program in programs:
         versions = [*peers, *program.models]
-        rounds = [{v: _run(program, v, device, SECONDS) for v in versions} for _ in range(ROUNDS)]
+        rounds = [{v: _run(program, v, device, SECONDS) for v in versions} for _ in range(count)]
         for results in rounds:
             _check(program, {version: result[1] for version, result in results.items()})
         best = {v: min(results[v][0] for results in rounds) for v in versions}

@@ -23,11 +23,11 @@ def _possible_tables() -> list[str]:
     return ["loops", "blocks", *simulated, *["gpu"] * bool(has_card), "compiling"]
 
 
-def _measure(table: str, programs: Sequence[Program]) -> None:
+def _measure(table: str, programs: Sequence[Program], rounds: int) -> None:
     if table == "simulated":
         kernels.count_against_cuda(programs)
     else:
-        kernels.time_against(programs, "gpu" if table == "gpu" else "cpu", _PEERS[table])
+        kernels.time_against(programs, "gpu" if table == "gpu" else "cpu", _PEERS[table], rounds)
 
 
 def main() -> None:
@@ -36,6 +36,7 @@ def main() -> None:
     parser.add_argument("--kernel", action="append", choices=[p.name for p in PROGRAMS])
     parser.add_argument("--build-only", action="store_true", help="for another machine to run")
     parser.add_argument("--prebuilt", action="store_true", help="run what build/benchmarks holds")
+    parser.add_argument("--rounds", type=int, default=7, help="how often to run each program")
     options = parser.parse_args()
     BUILD.mkdir(parents=True, exist_ok=True)
     for table in options.table or _possible_tables():
@@ -52,7 +53,7 @@ def main() -> None:
             for version in (*_PEERS[table], *program.models):
                 build(program, version)
         if programs and not options.build_only:
-            _measure(table, programs)
+            _measure(table, programs, options.rounds)
 
 
 if __name__ == "__main__":
