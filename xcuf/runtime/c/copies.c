@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum { FILL_SEED_BYTES = 1 << 16, SHARED_WORK_BYTES = 1 << 20 };
-enum { MANY_RUNS = 256, SHORT_RUN_BYTES = 256, MOST_PACKED_BYTES = 64 << 20 };
 
 struct view xcuf_view_of(const struct xcuf_descriptor *descriptor) {
   struct view view = {descriptor->base, descriptor->element_bytes, descriptor->rank, {0}, {0}};
@@ -128,35 +127,6 @@ void xcuf_copy_view(struct site site, struct device *device, struct view to, str
     return;
   simplify(&to, &from);
   copy_dimension(site, device, &to, &from, to.first, from.first, to.rank - 1, queue);
-}
-
-/* The bus is slow with many short runs, as in the face of a grid, so those cross it packed. */
-void xcuf_copy_across(struct site site, struct device *device, struct view remote, struct view host,
-                      bool to_device, int64_t queue) {
-  static struct device cpu = {.kind = DEVICE_CPU};
-  struct view runs = host, same = remote;
-  simplify(&runs, &same);
-  size_t bytes = (size_t)(xcuf_view_elements(&host) * host.element_bytes);
-  if (device->kind != DEVICE_GPU || xcuf_view_elements(&runs) < MANY_RUNS ||
-      runs.element_bytes > SHORT_RUN_BYTES || !bytes || bytes > MOST_PACKED_BYTES) {
-    xcuf_copy_view(site, device, to_device ? remote : host, to_device ? host : remote, queue);
-    return;
-  }
-  struct view near = xcuf_packed_view(&host, xcuf_calloc(bytes));
-  struct view far = xcuf_packed_view(&host, xcuf_borrow(site, device, bytes, queue, "a section"));
-  if (to_device) {
-    xcuf_wait(site, device, queue);
-    xcuf_copy_view(site, &cpu, near, host, queue);
-    xcuf_copy_view(site, device, far, near, queue);
-    xcuf_copy_view(site, device, remote, far, queue);
-  } else {
-    xcuf_copy_view(site, device, far, remote, queue);
-    xcuf_copy_view(site, device, near, far, queue);
-    xcuf_wait(site, device, queue);
-    xcuf_copy_view(site, &cpu, host, near, queue);
-  }
-  xcuf_give_back(site, device, far.first, bytes, queue);
-  free(near.first);
 }
 
 void xcuf_set_bytes(struct site site, struct device *device, void *to, int value, size_t bytes,

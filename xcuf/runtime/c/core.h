@@ -147,8 +147,6 @@ struct view xcuf_packed_view(const struct view *, char *first);
 size_t xcuf_descriptor_bytes(const struct xcuf_descriptor *);
 void xcuf_copy(struct site, struct device *, void *to, const void *from, size_t, int64_t queue);
 void xcuf_copy_view(struct site, struct device *, struct view to, struct view from, int64_t queue);
-void xcuf_copy_across(struct site, struct device *, struct view remote, struct view host,
-                      bool to_device, int64_t queue);
 void xcuf_set_bytes(struct site, struct device *, void *to, int value, size_t, int64_t queue);
 void xcuf_fill_view(struct site, struct device *, struct view to, const void *value, int64_t queue);
 

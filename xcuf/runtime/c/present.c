@@ -122,13 +122,13 @@ void xcuf_transfer(struct site site, struct device *device, struct mapping *mapp
   struct view remote = host;
   remote.first = xcuf_translate(mapping, host.first);
   if (to_device) {
-    xcuf_copy_across(site, device, remote, host, true, queue);
+    xcuf_copy_view(site, device, remote, host, queue);
     for (struct attachment *a = mapping->attachments; a; a = a->next)
       xcuf_copy(site, device, xcuf_translate(mapping, a->host), a->on_device, a->bytes, queue);
     return;
   }
   if (!mapping->attachments) {
-    xcuf_copy_across(site, device, remote, host, false, queue);
+    xcuf_copy_view(site, device, host, remote, queue);
     return;
   }
   size_t total = 0, at = 0;
@@ -137,7 +137,7 @@ void xcuf_transfer(struct site site, struct device *device, struct mapping *mapp
   char *saved = xcuf_calloc(total);
   for (struct attachment *a = mapping->attachments; a; at += a->bytes, a = a->next)
     memcpy(saved + at, a->host, a->bytes);
-  xcuf_copy_across(site, device, remote, host, false, queue);
+  xcuf_copy_view(site, device, host, remote, queue);
   xcuf_wait(site, device, queue);
   at = 0;
   for (struct attachment *a = mapping->attachments; a; at += a->bytes, a = a->next)
