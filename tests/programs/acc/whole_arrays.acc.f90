@@ -34,7 +34,8 @@ program whole_arrays
   x = 2 * backwards + x
   x(6:) = x(:n + 3) + 1
   x = merge(x, -x, x > x(9))
-  f%v = f%u + x
+  f%v = 2 * u0
+  f%v = f%v - f%u + x
   f%u = f%u * f%v
   f%v = f%v(n + 1:2:-1) - 1
   !$acc end kernels

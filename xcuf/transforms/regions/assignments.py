@@ -118,6 +118,14 @@ def _has_allocatables(type: object) -> bool:
     )
 
 
+def _extents_allocated(e: Emitter, storage: fir.AllocmemOp) -> list[SSAValue]:
+    assert isinstance(storage.in_type, fir.SequenceType)
+    given = iter(storage.shape)
+    return [
+        next(given) if n is None else index_constant(e, n) for n in storage.in_type.extents or ()
+    ]
+
+
 def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
     """A device reallocates only its own variables, so the others may need no temporary."""
     holder, source = map(typed, call.args[:2])
@@ -133,7 +141,7 @@ def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
     assert body is not None
     move(filling.nest, e)
     inside = Emitter.at_start(body, call)
-    _require_same_shape(inside, filling.temporary.shape, target, call)
+    _require_same_shape(inside, _extents_allocated(inside, filling.temporary), target, call)
     own = element_of(inside, target, filling.element.indices)
     for address in (filling.element.results[0], *filling.same_element):
         address.replace_all_uses_with(own)
