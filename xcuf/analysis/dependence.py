@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import IndexType, IntegerType
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from xcuf.analysis.aliasing import is_reachable_by_callees, may_alias
+from xcuf.analysis.purity import has_flag
 from xcuf.analysis.sections import Section, rank_started_by, section_behind
 from xcuf.analysis.structure import (
     ancestors,
@@ -19,14 +20,13 @@ from xcuf.analysis.structure import (
 )
 from xcuf.analysis.types import is_box, pointee
 from xcuf.analysis.variables import (
+    ONLY_READS,
     Access,
     Variable,
     accesses_in,
     accesses_of,
     derivation,
-    has_procedure_flag,
     is_procedure_call,
-    is_pure_function_call,
     variable_of,
 )
 from xcuf.dialects import fir, offload
@@ -163,10 +163,10 @@ class LoopAccesses:
 
     def _is_opaque_call(self, op: Operation) -> bool:
         """A pure function writes nothing, but may read all that it can reach."""
-        if not is_pure_function_call(op):
+        if ONLY_READS not in op.attributes:
             return is_procedure_call(op)
         written = [w.address for w in self._writes if not _is_local_to(w.address, self.loop)]
-        given = [] if has_procedure_flag(op, "elemental") else accesses_of(op)
+        given = [] if has_flag(op, "elemental") else accesses_of(op)
         return any(
             is_reachable_by_callees(Variable(address))
             or any(may_alias(address, argument.address) for argument in given)

@@ -11,6 +11,9 @@ from xcuf.analysis.types import data_type, is_address, is_box, is_scalar, pointe
 from xcuf.diagnostics import source_name, string_attribute
 from xcuf.dialects import cuf, fir, llvm, offload
 
+ONLY_READS = "offload.only_reads"
+"""On a call of a function that is known to write nothing."""
+
 _SAME_DATA = (
     fir.BoxAddrOp,
     fir.ConvertOp,
@@ -186,7 +189,7 @@ def accesses_of(op: Operation) -> list[Access]:
         return [*escaped, Access(op, op.operands[1], reads=False, writes=True)]
     if isinstance(op, fir.CopyOp):
         return [Access(op, op.source, True, False), Access(op, op.destination, False, True)]
-    if is_pure_function_call(op):
+    if ONLY_READS in op.attributes:
         return [Access(op, address, reads=True, writes=False) for address in addresses]
     return [Access(op, address, True, not Variable(address).is_constant) for address in addresses]
 
@@ -197,16 +200,6 @@ def accesses_in(scope: Operation) -> list[Access]:
 
 def written_variables(scope: Operation) -> set[SSAValue]:
     return {variable_of(access.address) for access in accesses_in(scope) if access.writes}
-
-
-def has_procedure_flag(op: Operation, name: str) -> bool:
-    attributes = op.procedure_attrs if isinstance(op, fir.CallOp) else None
-    return attributes is not None and any(flag.value == name for flag in attributes.flags)
-
-
-def is_pure_function_call(op: Operation) -> bool:
-    """Other results than scalars come back through an argument."""
-    return len(op.results) == 1 and has_procedure_flag(op, "pure") and is_scalar(op.results[0].type)
 
 
 def is_procedure_call(op: Operation) -> bool:

@@ -136,3 +136,58 @@ subroutine apart(f, n)
   end do
   !$acc end kernels
 end
+
+! WHERE saves its values before it assigns them, and both steps are parallel.
+! CHECK-LABEL: func.func @_QPmasked
+! CHECK-COUNT-2: offload.loop <gang>
+subroutine masked(a, b)
+  real :: a(:, :), b(:, :)
+  !$acc kernels
+  where (a > 0) b = a - b
+  !$acc end kernels
+end
+
+! MAXVAL and COUNT are reductions.
+! CHECK-LABEL: func.func @_QPextremes
+! CHECK:       offload.loop <gang>
+! CHECK:       arith.maxnumf
+! CHECK:       offload.loop <gang>
+subroutine extremes(a, top, k)
+  real :: a(:, :)
+  !$acc kernels
+  top = maxval(a, mask=a < 9)
+  k = count(a > 0)
+  !$acc end kernels
+end
+
+! Each iteration has a column of its own, and a pure function cannot see the others.
+! CHECK-LABEL: func.func @_QPcolumns(
+! CHECK-NOT:   offload.loop <none>
+! CHECK:       offload.loop <gang>
+subroutine columns(a, n)
+  real :: a(:, :)
+  !$acc kernels
+  do j = 1, n
+    a(2:, j) = bent(a(2:, j))
+  end do
+  !$acc end kernels
+contains
+  elemental real function bent(x)
+    !$acc routine seq
+    real, intent(in) :: x
+    bent = abs(x - 1)
+  end
+end
+
+! A statement that needs flang's runtime stays on one gang, and the next does not.
+! CHECK-LABEL: func.func @_QPspreading
+! CHECK:       _FortranASpread
+! CHECK:       offload.compute
+! CHECK:       offload.loop <gang>
+subroutine spreading(a, w, n)
+  real :: a(n, n), w(n)
+  !$acc kernels
+  a = spread(w, 1, n)
+  w = 2 * w
+  !$acc end kernels
+end

@@ -14,6 +14,14 @@ contains
     pair = x(1) - x(2)
   end function
 
+  ! flang accepts this, though the standard does not.
+  pure integer function next(counter)
+    !$acc routine seq
+    integer, intent(inout) :: counter
+    counter = counter + 1
+    next = counter
+  end function
+
   subroutine statements(a, b, w, r, k, on_device)
     real(8) :: a(:, :), b(:, :), w(200), r(12)
     integer :: k(4), i, j, n
@@ -102,5 +110,13 @@ program kernels_arrays
   !$acc end kernels
   if (.not. all(ieee_is_nan(found([1, 3])))) error stop 'only NaNs'
   if (any(found([2, 5]) /= -5) .or. found(4) /= x(800)) error stop 'some NaNs'
+
+  k = 0
+  !$acc kernels
+  do i = 1, size(x)
+    x(i) = next(k(1, 1))
+  end do
+  !$acc end kernels
+  if (k(1, 1) /= size(x) .or. any(x /= [(i, i = 1, size(x))])) error stop 'counter'
   print *, 'PASS'
 end program

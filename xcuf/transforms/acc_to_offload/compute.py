@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, RewritePattern, op_type_rewrite_pattern
 
+from xcuf.analysis.purity import mark_reading_calls
 from xcuf.analysis.scalars import Assignments, is_read_after
 from xcuf.analysis.structure import ancestors, constant_int, ops_in
 from xcuf.analysis.variables import Variable, accesses_of, written_variables
@@ -198,6 +199,7 @@ class ComputeLowering(RewritePattern):
             values.ValueClauses.of(loop).unwrap()
         drop_redeclarations(scope)
         values.convert_statements(scope, on_device=True)
+        mark_reading_calls(scope, self.symbols.table)
         expand_assignments(scope)
         self._apply_value_clauses(own, scope, passed)
         plans: Plans = {}
