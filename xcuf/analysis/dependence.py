@@ -14,7 +14,6 @@ from xcuf.analysis.structure import (
     ancestors,
     constant_int,
     is_defined_in,
-    is_inside,
     is_pure,
     ops_inside,
 )
@@ -165,12 +164,13 @@ class LoopAccesses:
         """A pure function writes nothing, but may read all that it can reach."""
         if ONLY_READS not in op.attributes:
             return is_procedure_call(op)
-        written = [w.address for w in self._writes if not _is_local_to(w.address, self.loop)]
+        written = [Variable(write.address) for write in self._writes]
         given = [] if has_flag(op, "elemental") else accesses_of(op)
         return any(
-            is_reachable_by_callees(Variable(address))
-            or any(may_alias(address, argument.address) for argument in given)
-            for address in written
+            is_reachable_by_callees(variable)
+            or any(may_alias(variable.value, argument.address) for argument in given)
+            for variable in written
+            if not variable.is_allocated_in(self.loop, fir.AllocaOp, fir.AllocmemOp)
         )
 
     def obstacle(self, private: Collection[SSAValue]) -> str | None:
@@ -211,8 +211,3 @@ class LoopAccesses:
 def _has_output(op: Operation) -> bool:
     callee = op.callee if isinstance(op, fir.CallOp) else None
     return callee is not None and callee.string_value().startswith("_FortranAio")
-
-
-def _is_local_to(address: SSAValue, loop: Operation) -> bool:
-    source = Variable(address).source
-    return isinstance(source, fir.AllocaOp | fir.AllocmemOp) and is_inside(source, loop)

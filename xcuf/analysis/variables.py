@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import UnrealizedConversionCastOp
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from xcuf.analysis.structure import is_pure, is_terminator, ops_inside
-from xcuf.analysis.types import data_type, is_address, is_box, is_scalar, pointee
+from xcuf.analysis.structure import constant_int, is_inside, is_pure, is_terminator, ops_inside
+from xcuf.analysis.types import data_type, is_address, is_box, is_scalar, pointee, size_of
 from xcuf.diagnostics import source_name, string_attribute
 from xcuf.dialects import cuf, fir, llvm, offload
 
@@ -154,6 +154,11 @@ class Variable:
         *_, first = derivation(self.value)
         return first.owner
 
+    def is_allocated_in(self, scope: Operation, *kinds: type[Operation]) -> bool:
+        """Whether an op of one of these kinds, inside `scope`, provides the storage."""
+        source = self.source
+        return isinstance(source, kinds) and is_inside(source, scope)
+
     @property
     def global_name(self) -> str | None:
         source = self.source
@@ -167,6 +172,11 @@ class Variable:
     @property
     def is_scalar(self) -> bool:
         return is_scalar(pointee(self.value.type))
+
+
+def fixed_size(alloca: llvm.AllocaOp) -> int | None:
+    count = constant_int(alloca.size)
+    return None if count is None else count * size_of(alloca.elem_type)
 
 
 @dataclass(frozen=True)

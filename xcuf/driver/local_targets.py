@@ -6,7 +6,8 @@ address that comes from memory.
 
 import re
 
-_FUNCTION = re.compile(r'^(?=  "func\.func")', re.M)
+from xcuf.driver.excerpt import TOP_LEVEL
+
 _TARGET = re.compile(
     r'^( +)%(\d+) = ("fir\.alloca".*\{fir\.target\} : \(.*?\) -> (!fir\.ref<.*>)( loc\(.*\)))$',
     re.M,
@@ -17,7 +18,7 @@ _ORDERED_LOOP = re.compile(r'"fir\.do_loop".* 0, 0>}>')
 def may_be_misordered(fir: str) -> bool:
     return "{fir.target}" in fir and any(
         "!fir.ptr<" in function and _TARGET.search(function) and _ORDERED_LOOP.search(function)
-        for function in _FUNCTION.split(fir)
+        for function in TOP_LEVEL.split(fir)
     )
 
 
@@ -43,5 +44,5 @@ def hide_local_targets(hlfir: str) -> str:
         _TARGET.sub(_through_memory, function)
         if re.search(r'"hlfir\.(where|forall)"', function)
         else function
-        for function in _FUNCTION.split(hlfir)
+        for function in TOP_LEVEL.split(hlfir)
     )

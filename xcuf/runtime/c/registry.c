@@ -141,12 +141,13 @@ static void provide_heap(struct site site, struct device *device) {
 }
 
 static void load_code(struct site site, struct device *device, struct module *module) {
-  for (int i = 0; i < module->image.kernel_count; i++) {
-    if (module->image.kernels[i].flags & XCUF_KERNEL_HEAP)
-      provide_heap(site, device);
-    if (module->image.kernels[i].flags & XCUF_KERNEL_RECURSIVE)
-      xcuf_raise_limit(CU_LIMIT_STACK, RECURSION_STACK_BYTES);
-  }
+  int needs = 0;
+  for (int i = 0; i < module->image.kernel_count; i++)
+    needs |= module->image.kernels[i].flags;
+  if (needs & XCUF_KERNEL_HEAP)
+    provide_heap(site, device);
+  if (needs & XCUF_KERNEL_RECURSIVE)
+    xcuf_raise_limit(CU_LIMIT_STACK, RECURSION_STACK_BYTES);
   char log[2048] = "";
   int options[] = {CU_JIT_ERROR_LOG, CU_JIT_ERROR_LOG_BYTES};
   void *values[] = {log, (void *)sizeof log};

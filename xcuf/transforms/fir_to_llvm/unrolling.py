@@ -4,7 +4,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xcuf.analysis import types
 from xcuf.analysis.structure import constant_int, has_loops, ops_in, reverse_postorder
-from xcuf.analysis.variables import Variable, is_procedure_call
+from xcuf.analysis.variables import Variable, fixed_size, is_procedure_call
 from xcuf.dialects import fir, llvm
 
 _MOST_TRIPS = 64
@@ -19,9 +19,8 @@ def _is_small_local(address: SSAValue) -> bool:
     source = Variable(address).source
     if isinstance(source, fir.AllocaOp):
         return types.has_fixed_size(source.in_type) and types.size_of(source.in_type) <= _MOST_BYTES
-    if not isinstance(source, llvm.AllocaOp) or (count := constant_int(source.size)) is None:
-        return False
-    return count * types.size_of(source.elem_type) <= _MOST_BYTES
+    size = fixed_size(source) if isinstance(source, llvm.AllocaOp) else None
+    return size is not None and size <= _MOST_BYTES
 
 
 def is_worth_unrolling(loop: Operation) -> bool:

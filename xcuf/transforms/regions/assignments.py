@@ -8,12 +8,12 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 
 from xcuf.analysis import types
 from xcuf.analysis.aliasing import may_alias
-from xcuf.analysis.structure import is_defined_in, ops_in, users
-from xcuf.analysis.variables import Variable, derivation
+from xcuf.analysis.structure import ops_in, users
+from xcuf.analysis.variables import Variable
 from xcuf.diagnostics import position_of, unsupported
 from xcuf.dialects import fir, offload
 from xcuf.transforms.regions.in_place import filling_in_place, remains_of
-from xcuf.transforms.regions.storage import convert, index_constant, through_temporary
+from xcuf.transforms.regions.storage import Shape, convert, index_constant, through_temporary
 from xcuf.transforms.support.emitter import Emitter
 from xcuf.transforms.support.rewriting import erase, erase_if_unused, move
 from xcuf.transforms.support.symbols import callee_of
@@ -118,14 +118,6 @@ def _has_allocatables(type: object) -> bool:
     )
 
 
-def _extents_allocated(e: Emitter, storage: fir.AllocmemOp) -> list[SSAValue]:
-    assert isinstance(storage.in_type, fir.SequenceType)
-    given = iter(storage.shape)
-    return [
-        next(given) if n is None else index_constant(e, n) for n in storage.in_type.extents or ()
-    ]
-
-
 def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
     """A device reallocates only its own variables, so the others may need no temporary."""
     holder, source = map(typed, call.args[:2])
@@ -139,9 +131,10 @@ def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
     e = Emitter.before(call)
     target, body = e.value(fir.LoadOp(holder)), filling.element.parent
     assert body is not None
+    extents = Shape.of(e, filling.temporary.results[0], call).extents
     move(filling.nest, e)
     inside = Emitter.at_start(body, call)
-    _require_same_shape(inside, _extents_allocated(inside, filling.temporary), target, call)
+    _require_same_shape(inside, extents, target, call)
     own = element_of(inside, target, filling.element.indices)
     for address in (filling.element.results[0], *filling.same_element):
         address.replace_all_uses_with(own)
@@ -216,12 +209,7 @@ def _data(holder: SSAValue) -> SSAValue:
 
 
 def _is_local_allocatable(variable: SSAValue, scope: Operation) -> bool:
-    *_, storage = derivation(variable)
-    return (
-        _is_allocatable(variable)
-        and isinstance(storage.owner, fir.AllocaOp)
-        and is_defined_in(storage, scope)
-    )
+    return _is_allocatable(variable) and Variable(variable).is_allocated_in(scope, fir.AllocaOp)
 
 
 def expand_assignments(scope: Operation) -> None:

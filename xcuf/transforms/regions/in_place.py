@@ -10,7 +10,7 @@ from xdsl.ir import Operation, SSAValue
 from xcuf.analysis import types
 from xcuf.analysis.aliasing import may_alias
 from xcuf.analysis.dependence import LoopAccesses
-from xcuf.analysis.structure import constant_int, is_defined_in, is_pure, ops_inside, users
+from xcuf.analysis.structure import constant_int, is_pure, ops_inside, users
 from xcuf.analysis.variables import (
     Access,
     Variable,
@@ -50,7 +50,8 @@ def _views_and_uses(value: SSAValue) -> tuple[list[Operation], list[Operation]]:
 
 def remains_of(temporary: fir.AllocmemOp) -> list[Operation]:
     """What is left of a temporary that nothing reads or writes, in an order for erasing."""
-    views, frees = _views_and_uses(temporary.results[0])
+    views, uses = _views_and_uses(temporary.results[0])
+    frees = [op for op in uses if isinstance(op, fir.FreememOp)]
     return [*frees, *reversed(views), temporary]
 
 
@@ -115,9 +116,7 @@ def filling_in_place(call: fir.CallOp, target: SSAValue, source: SSAValue) -> Fi
 
     filling = Filling(temporary, nest, element, [])
     for access in accesses_in(nest):
-        *_, storage = derivation(access.address)
-        is_scratch = isinstance(storage.owner, fir.AllocaOp) and is_defined_in(storage, nest)
-        if access.op is store or is_scratch:
+        if access.op is store or Variable(access.address).is_allocated_in(nest, fir.AllocaOp):
             continue
         if access.writes:
             return None

@@ -8,6 +8,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xcuf.analysis import types
 from xcuf.analysis.structure import constant_int, ops_in
 from xcuf.analysis.types import PTR
+from xcuf.analysis.variables import fixed_size
 from xcuf.dialects import llvm, offload
 from xcuf.runtime.abi import KernelFlag
 from xcuf.transforms.fir_to_llvm.library import checked_malloc
@@ -91,11 +92,6 @@ def combine_alone(combine: offload.CombineOp) -> None:
         own = e.load(type, e.element(combine.accumulator, type, index))
         fold_into(e, combine, e.element(combine.target, type, index), own)
     erase(combine)
-
-
-def fixed_size(alloca: llvm.AllocaOp) -> int | None:
-    count = constant_int(alloca.size)
-    return None if count is None else count * types.size_of(alloca.elem_type)
 
 
 def _renew(e: Emitter, old: SSAValue, size: SSAValue, op: Operation) -> SSAValue:

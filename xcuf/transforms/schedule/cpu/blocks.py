@@ -25,10 +25,10 @@ from xcuf.analysis.structure import (
     successors,
 )
 from xcuf.analysis.uniformity import Uniformity
+from xcuf.analysis.variables import fixed_size
 from xcuf.dialects import llvm
 from xcuf.dialects.llvm import AtomicBinOp
 from xcuf.runtime.abi import MAX_BLOCK, THREAD_DONE, THREAD_RUNS, Meeting
-from xcuf.transforms.schedule.common import fixed_size
 from xcuf.transforms.schedule.cpu.entries import usual_values
 from xcuf.transforms.schedule.cpu.environment import Environment, register_of
 from xcuf.transforms.schedule.cpu.meetings import Resumption, split_at_meetings

@@ -21,10 +21,10 @@ from xcuf.analysis.structure import (
     users,
 )
 from xcuf.analysis.types import PTR
+from xcuf.analysis.variables import fixed_size
 from xcuf.dialects import llvm, offload
 from xcuf.transforms.fir_to_llvm.control_flow import flatten
 from xcuf.transforms.fir_to_llvm.cuda import register
-from xcuf.transforms.schedule.common import fixed_size
 from xcuf.transforms.schedule.cpu.blocks import loop_over_lanes
 from xcuf.transforms.schedule.gpu.memory import base_of, has_effect, written_address
 from xcuf.transforms.support import marks

@@ -13,6 +13,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xcuf.analysis import types
 from xcuf.analysis.structure import enclosing, is_pure, ops_in, ops_inside
 from xcuf.analysis.types import PTR
+from xcuf.analysis.variables import fixed_size
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.offload import Level
 from xcuf.transforms.fir_to_llvm.cuda import WARP
@@ -21,7 +22,6 @@ from xcuf.transforms.schedule.common import (
     allocate_accumulator,
     combine_alone,
     element_type_of,
-    fixed_size,
     fold_into,
     move_to_heap,
 )
