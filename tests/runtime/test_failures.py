@@ -11,7 +11,13 @@ from xcuf.driver.tools import c_compiler
 SEPARATE = [device for device in DEVICES if device != "host"]
 KERNEL = "module m\ncontains\nattributes(global) subroutine k(a)\ninteger :: a(*)\n{}\nend\nend\n"
 LAUNCH = "use m\nuse cudafor\ninteger, device :: a(64)\ncall k<<<1, {}>>>(a)\nend\n"
+EMPTY = (
+    "real, allocatable :: a(:), b(:)\na = [1.0]\nb = a\nn = command_argument_count()\n"
+    "!$acc kernels\na = {}\n!$acc end kernels\nend\n"
+)
 FAILURES = {
+    "emptied.acc.f90": (EMPTY.format("b(:n)"), r":6:.*cannot reallocate 'a'", DEVICES),
+    "emptied_in_place.acc.f90": (EMPTY.format("b(:n) + 1"), r":6:.*cannot reallocate 'a'", DEVICES),
     "absent.acc.f90": (
         "real :: a(9)\n!$acc serial present(a)\na(1) = 1\n!$acc end serial\nend\n",
         r":2: error: .*'a.*not present",

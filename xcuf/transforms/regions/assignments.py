@@ -72,6 +72,8 @@ def copy_elements(e: Emitter, target: SSAValue, source: SSAValue, call: Operatio
             _require_same_shape(e, extents, target, call)
         value = e.value(fir.LoadOp(element_of(e, source, subscripts)))
         e.insert(fir.StoreOp(value, element_of(e, target, subscripts)))
+    if is_array:
+        _require_same_shape(e, extents, target, call)
 
 
 def _shapes_differ(e: Emitter, extents: Sequence[SSAValue], box: SSAValue) -> SSAValue:
@@ -84,6 +86,7 @@ def _shapes_differ(e: Emitter, extents: Sequence[SSAValue], box: SSAValue) -> SS
 def _require_same_shape(
     e: Emitter, extents: Sequence[SSAValue], target: SSAValue, call: Operation
 ) -> None:
+    """Within a nest this guards each store. After it, it serves a source with no elements."""
     if not isinstance(getattr(target.type, "type", None), fir.HeapType):
         return
     with e.if_(_shapes_differ(e, extents, target)):
@@ -138,6 +141,7 @@ def _assign_in_place(call: fir.CallOp, scope: Operation) -> bool:
     own = element_of(inside, target, filling.element.indices)
     for address in (filling.element.results[0], *filling.same_element):
         address.replace_all_uses_with(own)
+    _require_same_shape(e, extents, target, call)
     _erase_call(call)
     for op in remains_of(filling.temporary):
         erase(op)
