@@ -162,6 +162,8 @@ STRUCTS: dict[str, dict[str, Field]] = {
         "on_host": I32,
         "vector_level": I32,
         "tickets": I32,
+        "followers": I32,
+        "joined": I32,
         "variables": P,
         "shared": P,
     },
@@ -259,6 +261,7 @@ class KernelFlag(IntFlag):
     UNORDERED = auto()
     WATCHED = auto()
     COOPERATIVE = auto()
+    JOINS = auto()
 
 
 class Watch(IntFlag):

@@ -90,6 +90,8 @@ struct xcuf_gang {
   int32_t on_host;
   int32_t vector_level; /* on x86-64, 3 with AVX2 and 4 with AVX-512; else 0 */
   int32_t tickets;      /* in the last of a core's run of gangs, their number; else 0 */
+  int32_t followers;    /* how many of the next blocks along x this call may run as well */
+  int32_t joined;       /* set by a call that has done so, to their number */
   char **variables;     /* addresses, in the order of the image's variables */
   char *shared;         /* dynamic shared memory */
 };
@@ -166,6 +168,7 @@ enum {
   XCUF_KERNEL_UNORDERED = 0x1000,   /* no CUDA block can tell whether another has run */
   XCUF_KERNEL_WATCHED = 0x2000,     /* it, or what it calls, has more checks than that of bounds */
   XCUF_KERNEL_COOPERATIVE = 0x4000, /* its blocks all run at once; a GPU gives it scratch memory */
+  XCUF_KERNEL_JOINS = 0x8000,       /* on the CPU, one call may run several blocks of a row */
 };
 #define XCUF_VERSION_SUFFIX "_fitted"
 enum { XCUF_FEWEST_LANES = 4 }; /* of a gang in that version */

@@ -143,6 +143,7 @@ static void run_gang(const uint64_t *arguments, struct xcuf_gang *gang) {
   const struct kernel *kernel = (xcuf_watched_run = running.run)->kernel;
   bool is_in_order = kernel->info.flags & XCUF_KERNEL_WATCHED;
   struct xcuf_gang own = *gang;
+  own.followers = 0;
   struct block *shared = dynamic_shared();
   if (shared)
     own.shared = shared->start;

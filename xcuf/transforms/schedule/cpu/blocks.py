@@ -4,10 +4,10 @@ for each other. A loop that is the same in every thread may be cut as well, whic
 the loop over the threads.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from xdsl.dialects import scf
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block, Operation, SSAValue
 
 from xcuf.analysis.calls import REAL_MATH, callee_of
 from xcuf.analysis.structure import is_pure, ops_in, ops_inside
@@ -20,7 +20,12 @@ from xcuf.transforms.schedule.cpu.entries import usual_arguments, vector_levels
 from xcuf.transforms.schedule.cpu.flow import Flow
 from xcuf.transforms.schedule.cpu.meetings import Resumption, split_at_meetings
 from xcuf.transforms.schedule.cpu.segments import Segments
-from xcuf.transforms.schedule.cpu.strides import Strides, has_recurrence, waits_for_itself
+from xcuf.transforms.schedule.cpu.strides import (
+    Strides,
+    has_recurrence,
+    is_along,
+    waits_for_itself,
+)
 from xcuf.transforms.schedule.cpu.threads import Threads
 from xcuf.transforms.schedule.cpu.variables import demote, hoist_thread_constants
 from xcuf.transforms.schedule.cpu.vectors.kinds import may_wait
@@ -29,6 +34,7 @@ from xcuf.transforms.schedule.pointers import sees_other_threads
 FEW_LANES = 8
 """So many take turns in a recurrence that has no vector form, and hide each other's latency."""
 _MOST_CUTS, _MOST_CUTS_IN_STEP = 24, 64
+_OPS_PER_ACCESS, _SLOW_OP = 3, 8
 _MOST_COPIES = 2
 """How many segments a block may be copied into, on average, before the joins are cut too."""
 
@@ -46,6 +52,13 @@ def _differs(op: Operation) -> bool:
     if isinstance(op, llvm.LoadOp):
         return sees_other_threads(op)
     return bool(op.results) and not is_pure(op) and callee_of(op) not in REAL_MATH
+
+
+def _is_light(ops: Collection[Operation], is_private: Callable[[SSAValue], bool]) -> bool:
+    accesses = [op.ptr for op in ops if isinstance(op, llvm.LoadOp | llvm.StoreOp)]
+    work = sum(isinstance(op, llvm.FAddOp | llvm.FSubOp | llvm.FMulOp) for op in ops)
+    work += _SLOW_OP * sum(isinstance(op, llvm.FDivOp | llvm.CallOp) for op in ops)
+    return work <= _OPS_PER_ACCESS * sum(not is_private(address) for address in accesses)
 
 
 class Schedule:
@@ -88,12 +101,15 @@ class Schedule:
         for block in blocks:
             self.cuts.setdefault(block, Resumption(block, kind, None))
 
-    def _loops_along_lanes(self) -> list[Block]:
-        threads, flow = self.threads, self.flow
-        x, y, z, thread = threads.prologue.args
-        known = {x: 1, y: 0, z: 0, thread: 1, **dict.fromkeys(threads.arrays, 1)}
+    def strides(self, axis: int) -> Strides:
+        threads, (*indices, number) = self.threads, self.threads.prologue.args
+        known: dict[SSAValue, int] = dict.fromkeys([number, *threads.arrays], 1)
+        known.update((index, int(n == axis)) for n, index in enumerate(indices))
         usual = usual_arguments(threads.kernel)
-        strides = Strides(known, self.facts.varying, threads.variables, usual)
+        return Strides(known, self.facts.varying, threads.variables, usual)
+
+    def _loops_along_lanes(self) -> list[Block]:
+        threads, flow, strides = self.threads, self.flow, self.strides(0)
         return [
             header
             for header, body in flow.loops.items()
@@ -117,11 +133,20 @@ class Schedule:
             may_wait(op) or sees_other_threads(op) for op in ops_inside(self.threads.body)
         )
 
-    def complete(self) -> None:
+    def _streams(self) -> bool:
+        """Whether a loop does little but move data, which is fast only in long runs of memory."""
+        strides, is_private = self.strides(0), self.threads.is_private
+        loops = [[op for block in body for op in block.ops] for body in self.flow.loops.values()]
+        stores = [op for ops in loops for op in ops if isinstance(op, llvm.StoreOp)]
+        return all(_is_light(ops, is_private) for ops in loops) and any(
+            is_along(strides.of(op.ptr)) for op in stores if not is_private(op.ptr)
+        )
+
+    def complete(self, *, has_long_rows: bool = False) -> None:
         """Adds the cuts that make the code faster, and those that the others call for."""
         body = self.threads.body
         may_cut = self.in_step and not _takes_locks(body) and not ops_in(body, llvm.AllocaOp)
-        if may_cut and not self._suits_masks():
+        if may_cut and ((has_long_rows and self._streams()) or not self._suits_masks()):
             self._cut(self._loops_along_lanes())
         self.keep_together()
 

@@ -65,7 +65,20 @@ def _mark_unordered(module: Operation) -> None:
             add_flags(kernel, KernelFlag.UNORDERED)
 
 
-def _schedule(function: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
+def _joinable(module: Operation) -> set[llvm.FuncOp]:
+    """The kernels whose blocks may run in any order, and whose callees cannot tell them apart."""
+    graph = call_graph(module)
+    asking = {f for f in graph if ("ctaid", 0) in map(environment.register_of, ops_inside(f))}
+    return {
+        kernel
+        for kernel, callees in graph.items()
+        if (marks.number(kernel, marks.FLAGS) or 0) & KernelFlag.UNORDERED
+        and marks.UNOPTIMISED not in kernel.attributes
+        and asking.isdisjoint(callees)
+    }
+
+
+def _schedule(function: llvm.FuncOp, gang: Record, symbols: Symbols, may_join: bool) -> None:
     if (kind := marks.kernel_kind(function)) is None:
         finish(function, gang, symbols)
         return
@@ -77,7 +90,7 @@ def _schedule(function: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
     if kind is LaunchKind.GRID:
         from xcuf.transforms.schedule.cpu.warps import loop_over_threads
 
-        loop_over_threads(function, gang, symbols)
+        loop_over_threads(function, gang, symbols, may_join)
     finish(function, gang, symbols)
     add_entry(function, symbols)
 
@@ -104,8 +117,9 @@ class OffloadScheduleCPUPass(ModulePass):
         symbols = Symbols(module)
         for kernel in kernels_of(module):
             lower_groups(kernel, symbols)
+        joinable = _joinable(module)
         for function, gang in environment.pass_gang(functions_of(module)).items():
-            _schedule(function, gang, symbols)
+            _schedule(function, gang, symbols, function in joinable)
         guards.finish(symbols)
         environment.remove_variables(module)
         declare_callees(module)

@@ -49,6 +49,7 @@ class Segments:
         self.rows: list[scf.ForOp] = []
         """The loop over `threadIdx%x` of each segment."""
         self.next = threads.frame.alloca(i32)
+        threads.frame.store(threads.frame.const(THREAD_DONE, i32), self.next)  # if no thread runs
         self.homes: dict[SSAValue, SSAValue] = {}
         self.order: dict[SSAValue, int] = {
             value: n for n, op in enumerate(threads.entry.ops) for value in op.results
@@ -130,9 +131,8 @@ class Segments:
             v: e.load(_type_of(v), self._home(e, v, 0)) for v in live if v not in self.varying
         }
         with ExitStack() as stack:
-            z, y, x = stack.enter_context(
-                e.nest([e.resize(n, i32) for n in self.threads.sizes[::-1]])
-            )
+            ranges = [self.threads.range_along(e, axis) for axis in (2, 1, 0)]
+            z, y, x = (stack.enter_context(e.for_(*bounds)) for bounds in ranges)
             loop = e.scope
             assert isinstance(loop, scf.ForOp)
             row = e.mul(e.add(e.mul(z, self.threads.sizes[1]), y), self.threads.sizes[0])

@@ -1,5 +1,7 @@
 """A kernel taken apart: what runs once for a block, and the code and the storage of each thread."""
 
+from functools import reduce
+
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Block, Region, SSAValue
@@ -15,6 +17,7 @@ from xcuf.transforms.builders.rewriting import erase
 from xcuf.transforms.builders.symbols import Record, Symbols
 from xcuf.transforms.schedule.cpu.environment import Environment, register_of
 from xcuf.transforms.schedule.cpu.variables import interleave, is_variable
+from xcuf.transforms.schedule.pointers import base_of
 
 
 class Threads:
@@ -43,16 +46,22 @@ class Threads:
             if lanes
             else [self.frame.max(gang.get(self.frame, "block", axis), 1) for axis in range(3)]
         )
+        self.starts: list[list[Int]] = [[] for _ in self.sizes]
+        self.stops: list[list[Int]] = [[] for _ in self.sizes]
+        """For each axis, the further bounds on the threads that run."""
         self.count = self.frame.resize(self.frame.product(self.sizes))
+        self.block_index, self.width = (gang.get(self.frame, f, 0) for f in ("index", "block"))
         self.state = Record("xcuf_block", self.frame.alloca(Record.type_of("xcuf_block")))
         self.variables: set[SSAValue] = set()
         self.arrays: list[SSAValue] = []
         """The other locals of a fixed size."""
         self.owned: list[SSAValue] = []
 
+        registers: dict[object, SSAValue] = {("tid", n): self.prologue.args[n] for n in range(3)}
+        registers |= {("ctaid", 0): self.block_index, ("ntid", 0): self.width}
         for op in list(ops_inside(self.body)):
-            if (register := register_of(op)) is not None and register[0] == "tid":
-                op.results[0].replace_all_uses_with(self.prologue.args[register[1]])
+            if (register := register_of(op)) in registers:
+                op.results[0].replace_all_uses_with(registers[register])
                 erase(op)
         fixed = [
             op
@@ -60,6 +69,7 @@ class Threads:
             if register_of(op) or isinstance(op, llvm.AddressOfOp)
         ]
         apply_patterns(fixed, [environment := Environment(kernel, gang, symbols)])
+        self.has_shared_memory = bool(environment.shared)
         self.shared = [v for v in environment.shared.values() if isinstance(v.owner, llvm.AllocaOp)]
         """The locals that stand for shared memory."""
 
@@ -70,6 +80,17 @@ class Threads:
     @property
     def blocks(self) -> list[Block]:
         return reverse_postorder(self.first)
+
+    def is_private(self, address: SSAValue) -> bool:
+        return address in self.variables or base_of(address) in self.arrays
+
+    def lengthen_rows(self, factor: SSAValue) -> None:
+        self.sizes[0] = self.frame.mul(self.sizes[0], factor)
+        self.count = self.frame.resize(self.frame.product(self.sizes))
+
+    def range_along(self, e: Emitter, axis: int) -> tuple[Int, Int]:
+        start = reduce(e.max, self.starts[axis], e.const(0, i32))
+        return start, reduce(e.min, self.stops[axis], e.resize(self.sizes[axis], i32))
 
     def place_fixed_locals(self) -> None:
         for alloca in ops_in(self.body, llvm.AllocaOp):

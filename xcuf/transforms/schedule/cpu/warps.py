@@ -8,18 +8,20 @@ from xcuf.analysis.structure import ops_inside
 from xcuf.dialects import llvm
 from xcuf.dialects.offload import marks
 from xcuf.runtime.abi import Meeting
-from xcuf.transforms.builders.emitter import Emitter
+from xcuf.transforms.builders.emitter import Emitter, Int
 from xcuf.transforms.builders.rewriting import erase
 from xcuf.transforms.builders.symbols import Record, Symbols
 from xcuf.transforms.schedule.common import entry_of
 from xcuf.transforms.schedule.cpu.blocks import Schedule
 from xcuf.transforms.schedule.cpu.entries import vector_levels
+from xcuf.transforms.schedule.cpu.joining import assumed_width, join_blocks
 from xcuf.transforms.schedule.cpu.lockstep.collisions import ask_runtime
 from xcuf.transforms.schedule.cpu.lockstep.cuts import Cuts, Doubt
 from xcuf.transforms.schedule.cpu.lockstep.exposure import expose_accesses
 from xcuf.transforms.schedule.cpu.lockstep.places import Places
 from xcuf.transforms.schedule.cpu.lockstep.polling import polling_loops
 from xcuf.transforms.schedule.cpu.lockstep.values import Thread
+from xcuf.transforms.schedule.cpu.margins import trim_margins
 from xcuf.transforms.schedule.cpu.meetings import split_before
 from xcuf.transforms.schedule.cpu.predication import branches_around
 from xcuf.transforms.schedule.cpu.threads import Threads
@@ -77,6 +79,15 @@ class _WarpSchedule(Schedule):
             self._cut(branch.straighten(self.flow, next_piece))
         self._survey()
 
+    def prepare_to_join(self, cuts: Cuts) -> Int | None:
+        """Returns the width at which blocks can be joined, if there is one."""
+        if self.cuts or self.threads.has_shared_memory or not self.flow.is_reducible:
+            return None
+        if (width := assumed_width(self.threads, cuts.values)) is not None:
+            trim_margins(self.threads, cuts.values)
+            self._survey()
+        return width
+
     def still_open(self, doubts: Iterable[Doubt]) -> list[Doubt]:
         """Those that no cut has settled."""
         origins = self.flow.origins(self.cuts)
@@ -121,7 +132,7 @@ def _add_warp_version(copy: llvm.FuncOp, symbols: Symbols) -> llvm.FuncOp | None
     return version
 
 
-def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> None:
+def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols, may_join: bool) -> None:
     """
     Whether two threads' accesses meet often depends on the shape of the block and of the arrays.
     The kernel then does without those cuts, and calls a second version if a launch needs them.
@@ -134,11 +145,14 @@ def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> No
     warps = None
     if vector_levels(kernel) and has_warps and not polls:
         warps = _add_warp_version(copy.clone(), symbols)
-    schedule.complete()
+    width = schedule.prepare_to_join(cuts) if may_join else None
+    schedule.complete(has_long_rows=width is not None)
     collisions = dict.fromkeys(doubt.collision for doubt in schedule.still_open(cuts.doubts))
     may_collide = None
     if collisions:
         may_collide = ask_runtime(threads.frame, collisions, cuts.values, symbols, kernel)
+    if width is not None:
+        join_blocks(schedule, width)
     for row in schedule.emit():
         widening = Widening(row, symbols, {*threads.variables, *threads.arrays})
         if warps is None and (plan := widening.worthwhile()) is not None:

@@ -13,6 +13,7 @@ enum {
   PIECES_OF_A_SHARE = 32,
   LEAST_PIECE = 2,
   FEWEST_TO_TURN = 16,
+  FEWEST_ROWS = 2,
   BRIEF_NANOSECONDS = 100 * 1000
 };
 
@@ -28,7 +29,7 @@ struct job {
   const uint64_t *arguments;
   int64_t gangs, shared_bytes;
   struct progress *progress; /* null if no core is to help another */
-  bool backwards;
+  bool backwards, joins;
   const struct run *run;
 };
 
@@ -73,9 +74,12 @@ static void run_range(const struct job *job, struct xcuf_gang *gang, int64_t fir
   index[0] = (int32_t)(first - row * grid[0]);
   index[1] = (int32_t)(row ? row % grid[1] : 0);
   index[2] = (int32_t)(row ? row / grid[1] : 0);
-  for (int64_t left = count; left > 0; left--) {
+  for (int64_t left = count; left > 0; left -= 1 + gang->joined) {
     gang->tickets = left == 1 ? (int32_t)tickets : 0;
+    gang->followers = (int32_t)MIN(left, grid[0] - index[0]) - 1;
+    gang->joined = 0;
     job->run_gang(job->arguments, gang);
+    index[0] += gang->joined;
     for (int i = 0; i < 3 && ++index[i] == grid[i]; i++)
       index[i] = 0;
   }
@@ -85,14 +89,22 @@ static int64_t start_of_share(const struct job *job, int core, int cores) {
   return job->gangs / cores * core + MIN(core, job->gangs % cores);
 }
 
+/* Where blocks are joined, pieces are whole rows of the grid, but for the ends of a share. */
 static void run_share(const struct job *job, struct xcuf_gang *gang, int owner, int cores) {
   int64_t first = start_of_share(job, owner, cores), end = start_of_share(job, owner + 1, cores);
   atomic_int_least64_t *shared = job->progress ? &job->progress[owner].taken : NULL;
   int64_t length = end - first, piece = MAX(length / PIECES_OF_A_SHARE, shared ? 1 : LEAST_PIECE);
-  for (int64_t taken = 0; taken < length; taken += piece) {
-    if (shared && (*shared >= length || (taken = atomic_fetch_add(shared, piece)) >= length))
+  int64_t row = gang->grid[0], missing = 0;
+  if (job->joins && FEWEST_ROWS * row <= length) {
+    piece = (piece + row - 1) / row * row;
+    missing = job->backwards ? row - 1 - (end - 1) % row : first % row;
+  }
+  for (int64_t next = 0; next < missing + length; next += piece) {
+    if (shared && (next = *shared) < missing + length)
+      next = atomic_fetch_add(shared, piece);
+    int64_t taken = MAX(next - missing, 0), count = MIN(next + piece - missing, length) - taken;
+    if (count <= 0)
       return;
-    int64_t count = MIN(piece, length - taken);
     int64_t tickets = shared ? count : taken + count == length ? length : 0;
     run_range(job, gang, job->backwards ? end - taken - count : first + taken, count, tickets);
   }
@@ -161,6 +173,7 @@ void xcuf_run_gangs(const struct run *run, const uint64_t *arguments) {
       .gangs = xcuf_volume(run->grid),
       .shared_bytes = shared_bytes ? shared_bytes + xcuf_shared_padding(run->kernel) : 0,
       .backwards = goes_backwards(run),
+      .joins = run->kernel->info.flags & XCUF_KERNEL_JOINS,
       .run = run};
   int cores = job.gangs > 1 ? omp_get_max_threads() : 1;
   if (job.gangs > 1 && xcuf_has_groups(run->kernel))

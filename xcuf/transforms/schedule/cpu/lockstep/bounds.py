@@ -39,24 +39,42 @@ class Range:
 Ranges = Mapping[Product, Range]
 
 
-def _not_negative(values: Values, condition: SSAValue, holds: bool) -> Iterator[Polynomial]:
+@dataclass(frozen=True)
+class Comparison:
+    """One of signed integers, whose outcome is known."""
+
+    op: llvm.ICmpOp
+    holds: bool
+
+    @property
+    def signs(self) -> list[tuple[int, int]]:
+        predicate = self.op.predicate.value.data
+        return _SIGNS.get(predicate if self.holds else _OPPOSITES[predicate], [])
+
+
+def comparisons(values: Values, condition: SSAValue, holds: bool) -> Iterator[Comparison]:
+    """Those that the outcome of a condition settles."""
     match op := values.source(condition).owner:
         case llvm.AndOp() | llvm.OrOp() if op.res.type == i1:
             for operand in op.operands if holds == isinstance(op, llvm.AndOp) else ():
-                yield from _not_negative(values, operand, holds)
+                yield from comparisons(values, operand, holds)
         case llvm.XOrOp() if op.res.type == i1 and constant_int(op.rhs):
-            yield from _not_negative(values, op.lhs, not holds)
+            yield from comparisons(values, op.lhs, not holds)
         case llvm.ICmpOp() if (predicate := op.predicate.value.data) in _OPPOSITES:
             logical = values.source(op.lhs).owner
-            if isinstance(logical, llvm.ZExtOp) and logical.arg.type == i1:
-                if predicate == _NE and constant_int(op.rhs) == 0:
-                    yield from _not_negative(values, logical.arg, holds)
-                return
-            difference = values.of(op.lhs) - values.of(op.rhs)
-            for sign, gap in _SIGNS.get(predicate if holds else _OPPOSITES[predicate], ()):
-                yield difference * Polynomial.of(sign) - Polynomial.of(gap)
+            if not isinstance(logical, llvm.ZExtOp) or logical.arg.type != i1:
+                yield Comparison(op, holds)
+            elif predicate == _NE and constant_int(op.rhs) == 0:
+                yield from comparisons(values, logical.arg, holds)
         case _:
             pass
+
+
+def _not_negative(values: Values, condition: SSAValue, holds: bool) -> Iterator[Polynomial]:
+    for test in comparisons(values, condition, holds):
+        difference = values.of(test.op.lhs) - values.of(test.op.rhs)
+        for sign, gap in test.signs:
+            yield difference * Polynomial.of(sign) - Polynomial.of(gap)
 
 
 def _solved(fact: Polynomial, from_zero: Ranges) -> Iterator[tuple[Product, Range]]:

@@ -72,6 +72,14 @@ class Values:
         """The value itself, or the one that it was loaded back as."""
         return self._sources.get(value, value)
 
+    def can_compute(self, value: SSAValue) -> bool:
+        """Whether it follows from inputs and the thread's indices."""
+        op = (value := self.source(value)).owner
+        if value in self._depths or value in self.thread.prologue.args[:3]:
+            return True
+        is_safe = isinstance(op, Operation) and is_pure(op) and not may_trap(op)
+        return is_safe and all(map(self.can_compute, op.operands))
+
     def compute(self, e: Emitter, value: SSAValue, done: dict[SSAValue, SSAValue]) -> SSAValue:
         """Computes an input again, in the frame."""
         value = self.source(value)
