@@ -262,6 +262,7 @@ class KernelFlag(IntFlag):
     WATCHED = auto()
     COOPERATIVE = auto()
     JOINS = auto()
+    HOLDS_SUMS = auto()
 
 
 class Watch(IntFlag):

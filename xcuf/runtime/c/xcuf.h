@@ -169,6 +169,7 @@ enum {
   XCUF_KERNEL_WATCHED = 0x2000,     /* it, or what it calls, has more checks than that of bounds */
   XCUF_KERNEL_COOPERATIVE = 0x4000, /* its blocks all run at once; a GPU gives it scratch memory */
   XCUF_KERNEL_JOINS = 0x8000,       /* on the CPU, one call may run several blocks of a row */
+  XCUF_KERNEL_HOLDS_SUMS = 0x10000, /* on the CPU, it holds atomic additions back */
 };
 #define XCUF_VERSION_SUFFIX "_fitted"
 enum { XCUF_FEWEST_LANES = 4 }; /* of a gang in that version */

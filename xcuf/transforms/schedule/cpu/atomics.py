@@ -11,13 +11,13 @@ from xcuf.analysis.structure import ops_in, ops_inside
 from xcuf.dialects import llvm
 from xcuf.dialects.llvm import AtomicBinOp
 from xcuf.dialects.offload import marks
-from xcuf.runtime.abi import SUM_LINE_BYTES, SUM_LINES, SumKind
+from xcuf.runtime.abi import SUM_LINE_BYTES, SUM_LINES, KernelFlag, SumKind
 from xcuf.transforms.builders.emitter import Emitter
 from xcuf.transforms.builders.patterns import rewrites
 from xcuf.transforms.builders.rewriting import erase, replace
 from xcuf.transforms.builders.symbols import Record, Symbols
 from xcuf.transforms.device.atomics import UPDATES, atomic_update, reinterpret, updated
-from xcuf.transforms.schedule.common import entry_of
+from xcuf.transforms.schedule.common import add_flags, entry_of
 from xcuf.transforms.schedule.cpu.lockstep.accesses import Effects
 from xcuf.transforms.schedule.cpu.lockstep.places import Kind, Place, Places
 from xcuf.transforms.schedule.cpu.variables import is_unused
@@ -64,6 +64,7 @@ def mark_atomics(kernel: llvm.FuncOp, symbols: Symbols) -> None:
             op.attributes[marks.UNCONTESTED] = UnitAttr()
         elif op in sums and not any(sums[op].may_meet(other, places) for other in others):
             op.attributes[marks.DEFERRABLE] = UnitAttr()
+            add_flags(kernel, KernelFlag.HOLDS_SUMS)
 
 
 def join_updates(kernel: llvm.FuncOp) -> None:

@@ -29,7 +29,7 @@ struct job {
   const uint64_t *arguments;
   int64_t gangs, shared_bytes;
   struct progress *progress; /* null if no core is to help another */
-  bool backwards, joins;
+  bool backwards, joins, holds_sums;
   const struct run *run;
 };
 
@@ -110,6 +110,13 @@ static void run_share(const struct job *job, struct xcuf_gang *gang, int owner, 
   }
 }
 
+static void settle(const struct job *job, int core, int cores) {
+  if (cores > 1) {
+#pragma omp barrier
+  }
+  xcuf_settle_sums(core, cores, !job->common.on_host);
+}
+
 static void work(const struct job *job, int core, int cores) {
   struct xcuf_gang gang = job->common;
   if (job->shared_bytes)
@@ -117,7 +124,8 @@ static void work(const struct job *job, int core, int cores) {
   xcuf_watch_for_faults(job->run);
   for (int i = 0; i < (job->progress ? cores : 1); i++)
     run_share(job, &gang, (core + i) % cores, cores);
-  xcuf_settle_sums();
+  if (job->holds_sums)
+    settle(job, core, cores);
   xcuf_watch_for_faults(NULL);
   free(gang.shared);
 }
@@ -174,12 +182,15 @@ void xcuf_run_gangs(const struct run *run, const uint64_t *arguments) {
       .shared_bytes = shared_bytes ? shared_bytes + xcuf_shared_padding(run->kernel) : 0,
       .backwards = goes_backwards(run),
       .joins = run->kernel->info.flags & XCUF_KERNEL_JOINS,
+      .holds_sums = run->kernel->info.flags & XCUF_KERNEL_HOLDS_SUMS,
       .run = run};
   int cores = job.gangs > 1 ? omp_get_max_threads() : 1;
+  xcuf_count_launch(1);
   if (job.gangs > 1 && xcuf_has_groups(run->kernel))
     xcuf_run_groups(run, &job.common, arguments);
   else if (cores > 1)
     work_together(&job, cores);
   else
     work(&job, 0, 1);
+  xcuf_count_launch(-1);
 }

@@ -55,11 +55,16 @@ static void announce(const struct group *group, const struct xcuf_gang *gang) {
     group->run->device->kind->note_turn(gang);
 }
 
+static void settle_own_sums(const struct group *group) {
+  if (group->run->kernel->info.flags & XCUF_KERNEL_HOLDS_SUMS)
+    xcuf_settle_sums(0, 1, false);
+}
+
 void xcuf_meet_blocks(int32_t kind) {
   struct fibre *self = running;
   if (!self)
     return;
-  xcuf_settle_sums();
+  settle_own_sums(self->group);
   self->at = kind;
   swapcontext(&self->context, self->core);
   announce(self->group, &self->gang);
@@ -98,7 +103,7 @@ static int64_t advance(const struct group *group, char *memory) {
       at_cluster += fibre->at == XCUF_MEETING_CLUSTER, at_grid += fibre->at == XCUF_MEETING_GRID;
     }
     running = NULL;
-    xcuf_settle_sums();
+    settle_own_sums(group);
     if (!at_cluster)
       return at_grid;
     if (at_grid)
