@@ -12,7 +12,7 @@ import libraries
 import messages
 from kernels import Comparison, Method, count_against, summary, time_against
 from programs import BUILD, build
-from suites import APPLICATIONS, BLOCKS, HOLDOUT, LOOPS, SEQUENCES, TWINS, UNTUNED, WIDE
+from suites import APPLICATIONS, ASSORTED, BLOCKS, HOLDOUT, LOOPS, SEQUENCES, TWINS, UNTUNED, WIDE
 
 _HOST_OPENMP = ("flang", "gfortran")
 _CUDA_C = (
@@ -26,6 +26,7 @@ _TABLES = {
     "applications": ("cpu", [Comparison("Kernels of applications", APPLICATIONS, _HOST_OPENMP)]),
     "holdout": ("cpu", [Comparison("Further kernels of applications", HOLDOUT, _HOST_OPENMP)]),
     "untuned": ("cpu", [Comparison("A third set of kernels", UNTUNED, _HOST_OPENMP)]),
+    "assorted": ("cpu", [Comparison("A fourth set of kernels", ASSORTED, _HOST_OPENMP)]),
     "blocks": ("cpu", [Comparison("Kernels with barriers", BLOCKS, ["opencl"])]),
     "simulated": ("simulated", _CUDA_C),
     "gpu": ("gpu", _CUDA_C),

@@ -236,3 +236,37 @@ UNTUNED = [
         radial_profile=(512,),
     ),
 ]
+ASSORTED = [
+    *_in_file(
+        "assorted/fields",
+        "acc",
+        eddy_viscosity=(40,),
+        sea_ice_stress=(360,),
+        legendre_synthesis=(106,),
+        tree_walk=(2000,),
+        plastic_return=(40000,),
+        electron_repulsion=(26,),
+    ),
+    *_in_file("assorted/fields", "acc", _SINGLE, semblance=(1000,)),
+    *_in_file(
+        "assorted/models",
+        "omp",
+        smith_waterman=(256,),
+        tree_likelihood=(8000,),
+        triangle_count=(5000,),
+        floyd_warshall=(192,),
+        libor_paths=(1500,),
+    ),
+    *_in_file("assorted/models", "omp", _SINGLE, optical_flow=(256,)),
+    *_in_file("assorted/devices", "cuf", bellman_ford=(32768,), tanimoto_search=(4096,)),
+    *_in_file(
+        "assorted/devices",
+        "cuf",
+        _SINGLE,
+        bitonic_sort=(192,),
+        block_dct=(1024,),
+        viterbi=(128,),
+        dedispersion=(4096,),
+        demosaic=(640,),
+    ),
+]
