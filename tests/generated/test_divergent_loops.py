@@ -5,10 +5,11 @@ Compares random divergent loops, in each model, with the same loop run in order.
 
 import os
 
+import grid_kernels
 import pytest
+import strided_loops
 from divergent_loops import Loop, program
 from harness import DEVICES, build_text, execute
-from strided_loops import Kernel
 
 FIRST, END = map(int, os.environ.get("XCUF_TEST_SEEDS", "0:40").split(":"))
 PER_PROGRAM = 10
@@ -31,6 +32,7 @@ def test_lanes_agree_with_a_plain_loop(first, tmp_path):
 
 
 @pytest.mark.parametrize("first", range(FIRST, END, PER_PROGRAM))
-def test_striding_threads_agree_with_one_after_another(first, tmp_path):
-    kernels = [Kernel(seed) for seed in range(first, min(first + PER_PROGRAM, END))]
-    check(build_text(tmp_path, "strides.cuf", program(kernels, head=""), ["-O1"]), kernels)
+@pytest.mark.parametrize("kind", [strided_loops, grid_kernels], ids=["striding", "grids"])
+def test_threads_agree_with_one_after_another(kind, first, tmp_path):
+    kernels = [kind.Kernel(seed) for seed in range(first, min(first + PER_PROGRAM, END))]
+    check(build_text(tmp_path, "threads.cuf", program(kernels, head=""), ["-O1"]), kernels)

@@ -30,6 +30,7 @@ NUMBERS = (
     "THREAD_DONE",
     "THREAD_RUNS",
     "SCRATCH_HEADER",
+    "SUM_KIND_SHIFT",
     "SUM_LINES",
     "SUM_LINE_BYTES",
     "WINDOWS",

@@ -61,7 +61,7 @@ FUNCTIONS = {
     "xcuf_block_may_collide": Signature((P, P, I64), I32),
     "xcuf_block_exchange": Signature((P, I32)),
     "xcuf_held_sums": Signature((), P),
-    "xcuf_hold_sum": Signature((P, P, I32, I64)),
+    "xcuf_hold_sum": Signature((P, I32, I64)),
     "xcuf_watch_subscript": Signature((I64, I64, I64)),
     "xcuf_watch_access": Signature((P, I64, I64, I32, I64)),
     "xcuf_watch_windows": Signature((), P),
@@ -127,7 +127,7 @@ RECORD_ROUTINES = {
 
 MAX_BLOCK = 1024
 BLOCK_STRIDE, STATIC_SHARED = 2 << 20, 48 << 10
-SUM_LINES, SUM_LINE_BYTES = 1 << 16, 64
+SUM_LINES, SUM_LINE_BYTES, SUM_KIND_SHIFT = 1 << 16, 64, 56
 ARCHITECTURES = tuple(f"sm_{n}" for n in (70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 120, 121))
 """The first is the default: the driver compiles PTX for Volta for every later card too."""
 
@@ -164,6 +164,7 @@ STRUCTS: dict[str, dict[str, Field]] = {
         "tickets": I32,
         "followers": I32,
         "joined": I32,
+        "are_apart": I32,
         "variables": P,
         "shared": P,
     },
@@ -310,10 +311,14 @@ ASSUMED_SIZE = -1
 
 
 class SumKind(IntEnum):
-    I32 = 8
-    I64 = 16
-    F32 = 24
-    F64 = 32
+    ADD_I32 = auto()
+    ADD_I64 = auto()
+    ADD_F32 = auto()
+    ADD_F64 = auto()
+    MIN_I32 = auto()
+    MIN_I64 = auto()
+    MAX_I32 = auto()
+    MAX_I64 = auto()
 
 
 class Meeting(IntEnum):

@@ -92,6 +92,7 @@ struct xcuf_gang {
   int32_t tickets;      /* in the last of a core's run of gangs, their number; else 0 */
   int32_t followers;    /* how many of the next blocks along x this call may run as well */
   int32_t joined;       /* set by a call that has done so, to their number */
+  int32_t are_apart;    /* set by a block, once the launch's threads are known not to collide */
   char **variables;     /* addresses, in the order of the image's variables */
   char *shared;         /* dynamic shared memory */
 };
@@ -143,9 +144,10 @@ struct xcuf_block {
 };
 
 /* A core's table of the atomic additions that it holds back. A key is the address of a line of
-   memory plus a kind, and an address that is not aligned matches none. */
-enum { XCUF_SUM_LINES = 65536, XCUF_SUM_LINE_BYTES = 64 };
-enum { XCUF_SUM_I32 = 8, XCUF_SUM_I64 = 16, XCUF_SUM_F32 = 24, XCUF_SUM_F64 = 32 };
+   memory below a kind, and an address that is not aligned matches none. */
+enum { XCUF_SUM_LINES = 65536, XCUF_SUM_LINE_BYTES = 64, XCUF_SUM_KIND_SHIFT = 56 };
+enum { XCUF_SUM_ADD_I32 = 1, XCUF_SUM_ADD_I64, XCUF_SUM_ADD_F32, XCUF_SUM_ADD_F64 };
+enum { XCUF_SUM_MIN_I32 = 5, XCUF_SUM_MIN_I64, XCUF_SUM_MAX_I32, XCUF_SUM_MAX_I64 };
 struct xcuf_sums {
   int64_t lines[XCUF_SUM_LINES * XCUF_SUM_LINE_BYTES / 8];
   int64_t keys[XCUF_SUM_LINES];
@@ -334,7 +336,7 @@ int32_t xcuf_block_next(struct xcuf_block *, const struct xcuf_meeting *);
 int32_t xcuf_block_may_collide(const int64_t *collisions, const int64_t *inputs, int64_t count);
 /* Holds a meeting that all threads of the block are at. */
 struct xcuf_sums *xcuf_held_sums(void);
-void xcuf_hold_sum(struct xcuf_sums *, void *address, int32_t kind, int64_t bits);
+void xcuf_hold_sum(void *address, int32_t kind, int64_t bits);
 void xcuf_block_exchange(struct xcuf_block *, int32_t kind);
 
 /* For --check. A place is "NAME;FILE:LINE". The subscripts of an access come just before it. */

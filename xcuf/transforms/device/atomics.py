@@ -188,11 +188,15 @@ class AtomicLowering(RewritePattern):
 
         def attempt(expected: SSAValue) -> tuple[SSAValue, Sequence[SSAValue]]:
             updated = evaluate(e, op.update, _typed(e, reinterpret(e, expected, type), type))
-            swap = llvm.AtomicCmpXchgOp(
-                op.address, expected, reinterpret(e, updated, bits), RELAXED, RELAXED
-            )
-            outcome = e.value(swap)
-            return e.not_(e.extract(outcome, 1)), [e.extract(outcome, 0)]
+            wanted = reinterpret(e, updated, bits)
+
+            def swap() -> SSAValue:
+                exchange = llvm.AtomicCmpXchgOp(op.address, expected, wanted, RELAXED, RELAXED)
+                return e.extract(e.value(exchange), 0)
+
+            # A minimum or a maximum seldom changes, and reading is far cheaper.
+            found = e.choose(e.compare("ne", wanted, expected), swap, lambda: expected)
+            return e.compare("ne", found, expected), [found]
 
         return reinterpret(e, e.while_([atomic_load(e, bits, op.address)], attempt)[0], type)
 

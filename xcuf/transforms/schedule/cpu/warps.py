@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from xdsl.dialects.builtin import UnitAttr, i32
+from xdsl.dialects.builtin import I64, DenseArrayBase, UnitAttr, i32
+from xdsl.utils.hints import isa
 
 from xcuf.analysis.structure import ops_inside
 from xcuf.dialects import llvm
@@ -79,6 +80,16 @@ class _WarpSchedule(Schedule):
             self._cut(branch.straighten(self.flow, next_piece))
         self._survey()
 
+    @property
+    def orders_shared_memory(self) -> bool:
+        """Whether it is cut between barriers too, though its rows are likely to be whole warps."""
+        block = self.threads.kernel.attributes.get(marks.USUAL_BLOCK)
+        return (
+            self.threads.has_shared_memory
+            and any(cut.kind is Meeting.STEP for cut in self.cuts.values())
+            and not (isa(block, DenseArrayBase[I64]) and block.get_values()[0] % WARP)
+        )
+
     def prepare_to_join(self, cuts: Cuts) -> Int | None:
         """Returns the width at which blocks can be joined, if there is one."""
         if self.cuts or self.threads.has_shared_memory or not self.flow.is_reducible:
@@ -143,14 +154,14 @@ def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols, may_j
     cuts = schedule.keep_lockstep(may_doubt=True)
     polls = any(cut.kind in (Meeting.POLL, Meeting.SPIN) for cut in schedule.cuts.values())
     warps = None
-    if vector_levels(kernel) and has_warps and not polls:
+    if vector_levels(kernel) and (has_warps or schedule.orders_shared_memory) and not polls:
         warps = _add_warp_version(copy.clone(), symbols)
     width = schedule.prepare_to_join(cuts) if may_join else None
     schedule.complete(has_long_rows=width is not None)
     collisions = dict.fromkeys(doubt.collision for doubt in schedule.still_open(cuts.doubts))
     may_collide = None
     if collisions:
-        may_collide = ask_runtime(threads.frame, collisions, cuts.values, symbols, kernel)
+        may_collide = ask_runtime(threads, collisions, cuts.values)
     if width is not None:
         join_blocks(schedule, width)
     for row in schedule.emit():

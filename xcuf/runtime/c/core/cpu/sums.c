@@ -1,6 +1,7 @@
 /* Holds back atomic additions that a kernel never reads, in a table of each core's own, and makes
    them when the launch ends. Cores then neither lock nor fight over the lines of a histogram. A
-   line stays in its table for as long as every launch that holds sums adds to it. */
+   line stays in its table for as long as every launch that holds sums adds to it. A minimum
+   or a maximum of integers counts as a sum. */
 #define _GNU_SOURCE
 #include "cpu.h"
 #include <sched.h>
@@ -18,72 +19,81 @@ struct table {
 };
 
 union number {
-  uint32_t i32;
-  uint64_t i64;
+  int32_t i32;
+  int64_t i64;
   float f32;
   double f64;
 };
+
+/* Each kind, with its field, what `a` and `b` give, and the value that changes nothing. A negative
+   zero does not even change a sign. */
+#define KINDS(X)                                                                                   \
+  X(ADD_I32, i32, (int32_t)((uint32_t)a + (uint32_t)b), 0)                                         \
+  X(ADD_I64, i64, (int64_t)((uint64_t)a + (uint64_t)b), 0)                                         \
+  X(ADD_F32, f32, a + b, -0.0f)                                                                    \
+  X(ADD_F64, f64, a + b, -0.0)                                                                     \
+  X(MIN_I32, i32, MIN(a, b), INT32_MAX)                                                            \
+  X(MIN_I64, i64, MIN(a, b), INT64_MAX)                                                            \
+  X(MAX_I32, i32, MAX(a, b), INT32_MIN)                                                            \
+  X(MAX_I64, i64, MAX(a, b), INT64_MIN)
+
+/* `settle` returns the number of elements that had something to add. One that has not may be
+   another's, so a spare place is written in its stead. */
+#define DEFINE(name, field, result, nothing)                                                       \
+  typedef __typeof__((union number){0}.field) type_##name;                                         \
+  static void add_##name(void *address, const void *amount) {                                      \
+    type_##name a, b = *(const type_##name *)amount, *place = address, sum;                        \
+    __atomic_load(place, &a, __ATOMIC_RELAXED);                                                    \
+    do                                                                                             \
+      sum = result;                                                                                \
+    while (memcmp(&a, &sum, sizeof a) &&                                                           \
+           !__atomic_compare_exchange(place, &a, &sum, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)); \
+  }                                                                                                \
+  static void empty_##name(void *line) {                                                           \
+    for (size_t n = 0; n < LINE / sizeof(type_##name); n++)                                        \
+      ((type_##name *)line)[n] = nothing;                                                          \
+  }                                                                                                \
+  static int settle_##name(void *target, const void *line, bool is_alone) {                        \
+    type_##name spare[LINE / sizeof(type_##name)] = {0}, *places[] = {spare, target};              \
+    const type_##name *held = line, zero = nothing;                                                \
+    int added = 0;                                                                                 \
+    _Pragma("GCC unroll 16") for (size_t n = 0; n < LINE / sizeof zero; n++) {                     \
+      bool is_due = memcmp(&held[n], &zero, sizeof zero);                                          \
+      added += is_due;                                                                             \
+      if (is_alone) {                                                                              \
+        type_##name a = places[is_due][n], b = held[n];                                            \
+        places[is_due][n] = result;                                                                \
+      } else if (is_due) {                                                                         \
+        add_##name(&places[1][n], &held[n]);                                                       \
+      }                                                                                            \
+    }                                                                                              \
+    return added;                                                                                  \
+  }
+KINDS(DEFINE)
+
+#define ROW(name, ...)                                                                             \
+  [XCUF_SUM_##name] = {sizeof(type_##name), add_##name, empty_##name, settle_##name},
+static const struct kind {
+  size_t size;
+  void (*add)(void *address, const void *amount), (*empty)(void *line);
+  int (*settle)(void *target, const void *line, bool is_alone);
+} kinds[] = {KINDS(ROW)};
 
 static _Thread_local struct table *own;
 static pthread_key_t owner;
 /* Launches in progress, and cores that add without atomics because theirs is the only one. */
 static atomic_int launches, unguarded;
 
-static size_t size_of(int kind) { return kind == XCUF_SUM_I32 || kind == XCUF_SUM_F32 ? 4 : 8; }
-
-/* Adding a negative zero changes nothing, not even a sign. */
-static union number nothing(int kind) {
-  return kind == XCUF_SUM_F32   ? (union number){.f32 = -0.0f}
-         : kind == XCUF_SUM_F64 ? (union number){.f64 = -0.0}
-                                : (union number){.i64 = 0};
+static char *line_of(size_t slot) { return (char *)own->sums.lines + slot * LINE; }
+static void *target_of(size_t slot) {
+  return (void *)(uintptr_t)(own->sums.keys[slot] % ((int64_t)1 << XCUF_SUM_KIND_SHIFT));
 }
 
-#define ADD(type, value) _Pragma("omp atomic") * (type *)address += value
-static void add_now(void *address, int kind, union number value) {
-  if (kind == XCUF_SUM_I32) {
-    ADD(uint32_t, value.i32);
-  } else if (kind == XCUF_SUM_I64) {
-    ADD(uint64_t, value.i64);
-  } else if (kind == XCUF_SUM_F32) {
-    ADD(float, value.f32);
-  } else {
-    ADD(double, value.f64);
-  }
-}
-
-static void empty(struct xcuf_sums *sums, size_t slot, int kind) {
-  uint64_t zeros = size_of(kind) == 4 ? nothing(kind).i32 * 0x100000001u : nothing(kind).i64;
-  for (size_t at = 0; at < LINE / sizeof zeros; at++)
-    memcpy(&sums->lines[slot * LINE / sizeof zeros + at], &zeros, sizeof zeros);
-}
-
-/* An element with nothing to add may be another's, so a spare place is written in its stead. */
-#define SETTLE(type, field, bits)                                                                  \
-  for (size_t at = 0; at < LINE; at += sizeof(type)) {                                             \
-    union number value;                                                                            \
-    memcpy(&value, held + at, sizeof(type));                                                       \
-    bool is_due = value.bits != zero.bits;                                                         \
-    if (is_alone)                                                                                  \
-      *(type *)(places[is_due] + at) += value.field;                                               \
-    else if (is_due)                                                                               \
-      add_now(places[1] + at, kind, value);                                                        \
-    added += is_due;                                                                               \
-  }
-
-/* Returns the number of elements that had something to add. */
-static int settle(struct xcuf_sums *sums, size_t slot, bool is_alone) {
-  int kind = (int)(sums->keys[slot] % LINE), added = 0;
-  union number zero = nothing(kind), spare[LINE / sizeof zero] = {0};
-  char *places[] = {(char *)spare, (char *)(uintptr_t)(sums->keys[slot] - kind)};
-  const char *held = (char *)sums->lines + slot * LINE;
-  if (kind == XCUF_SUM_I32)
-    SETTLE(uint32_t, i32, i32)
-  else if (kind == XCUF_SUM_I64)
-    SETTLE(uint64_t, i64, i64)
-  else if (kind == XCUF_SUM_F32)
-    SETTLE(float, f32, i32)
-  else
-    SETTLE(double, f64, i64)
+/* Empties the line. Returns the number of elements that had something to add. */
+static int settle(size_t slot, bool is_alone) {
+  const struct kind *kind = &kinds[own->sums.keys[slot] >> XCUF_SUM_KIND_SHIFT];
+  int added = kind->settle(target_of(slot), line_of(slot), is_alone);
+  kind->empty(line_of(slot));
   return added;
 }
 
@@ -100,25 +110,23 @@ struct xcuf_sums *xcuf_held_sums(void) {
   return &own->sums;
 }
 
-void xcuf_hold_sum(struct xcuf_sums *sums, void *address, int32_t kind, int64_t bits) {
-  struct table *table = (struct table *)sums;
+void xcuf_hold_sum(void *address, int32_t number, int64_t bits) {
+  const struct kind *kind = &kinds[number];
   size_t slot = (uintptr_t)address / LINE % XCUF_SUM_LINES, offset = (uintptr_t)address % LINE;
-  union number value;
-  if (size_of(kind) == 4)
-    value.i32 = (uint32_t)bits;
-  else
-    value.i64 = (uint64_t)bits;
-  if (offset % size_of(kind) || (table->wasted > PATIENCE && ++table->wasted % PATIENCE)) {
-    add_now(address, kind, value);
+  int32_t word = (int32_t)bits;
+  union number amount;
+  kind->size == sizeof word ? memcpy(&amount, &word, 4) : memcpy(&amount, &bits, 8);
+  if (offset & (kind->size - 1) || (own->wasted > PATIENCE && ++own->wasted % PATIENCE)) {
+    kind->add(address, &amount);
     return;
   }
-  int saved = sums->keys[slot] ? settle(sums, slot, false) : 0;
-  table->wasted = saved > 1 ? 0 : table->wasted + saved;
-  table->used[slot / 64] |= (uint64_t)1 << slot % 64;
-  sums->keys[slot] = (int64_t)((uintptr_t)address - offset) + kind;
-  empty(sums, slot, kind);
-  char *place = (char *)sums->lines + slot * LINE + offset;
-  size_of(kind) == 4 ? memcpy(place, &value, 4) : memcpy(place, &value, 8);
+  int saved = own->sums.keys[slot] ? settle(slot, false) : 0;
+  own->wasted = saved > 1 ? 0 : own->wasted + saved;
+  own->used[slot / 64] |= (uint64_t)1 << slot % 64;
+  own->sums.keys[slot] = (int64_t)((uintptr_t)address - offset) | (int64_t)number << XCUF_SUM_KIND_SHIFT;
+  kind->empty(line_of(slot));
+  char *place = line_of(slot) + offset;
+  kind->size == sizeof word ? memcpy(place, &amount, 4) : memcpy(place, &amount, 8);
 }
 
 static void settle_word(size_t word, bool is_alone) {
@@ -126,12 +134,10 @@ static void settle_word(size_t word, bool is_alone) {
   while (atomic_exchange_explicit(&is_busy[word], true, memory_order_acquire))
     sched_yield();
   for (uint64_t left = own->used[word]; left; left &= left - 1)
-    __builtin_prefetch((void *)(uintptr_t)own->sums.keys[64 * word + __builtin_ctzll(left)], 1);
+    __builtin_prefetch(target_of(64 * word + (size_t)__builtin_ctzll(left)), 1);
   for (uint64_t left = own->used[word]; left; left &= left - 1) {
     size_t slot = 64 * word + (size_t)__builtin_ctzll(left);
-    if (settle(&own->sums, slot, is_alone)) {
-      empty(&own->sums, slot, (int)(own->sums.keys[slot] % LINE));
-    } else {
+    if (!settle(slot, is_alone)) {
       own->sums.keys[slot] = 0;
       own->used[word] &= ~(left & -left);
     }

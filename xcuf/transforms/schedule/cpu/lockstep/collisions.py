@@ -10,17 +10,16 @@ from dataclasses import dataclass
 from functools import cache
 
 from xdsl.dialects.builtin import BytesAttr, IntegerType, i64
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, SSAValue
 
 from xcuf.analysis.polynomials import ONE, ZERO, Atom, Polynomial, Product
 from xcuf.analysis.types import bytes_type
 from xcuf.dialects import llvm
-from xcuf.transforms.builders.emitter import Emitter
-from xcuf.transforms.builders.symbols import Symbols
 from xcuf.transforms.device.cuda import WARP
 from xcuf.transforms.schedule.cpu.lockstep.accesses import Access
 from xcuf.transforms.schedule.cpu.lockstep.bounds import Range, ranges_in, stepping_sum
 from xcuf.transforms.schedule.cpu.lockstep.values import Values
+from xcuf.transforms.schedule.cpu.threads import Threads
 
 _MOST_TERMS = 32
 """As in the runtime."""
@@ -39,11 +38,17 @@ class Collision:
     groups: tuple[tuple[Term, tuple[int, ...]], ...] = ()
     """Each is a further term, which equals the sum of those with these numbers."""
 
+    def _reaches_all(self, term: Term) -> bool:
+        """As does a subscript that is looked up."""
+        return term[1] == Range() and 0 < abs(term[0].constant or 0) <= min(self.sizes)
+
     def is_usual(self) -> bool:
         """Whether it happens within a plain row of threads, so that asking would be in vain."""
         (stride, lanes), others = self.terms[0], self.terms[3:]
         step, offset = stride.constant, self.offset.constant
         limits = [bound.constant for bound in lanes.upper if bound.constant is not None]
+        if min([WARP, *limits]) > 0 and not self.groups and any(map(self._reaches_all, others)):
+            return True
         if step is None or offset is None or (step and others):
             return False
         return any(
@@ -157,9 +162,10 @@ def _words(collisions: Collection[Collision], inputs: Sequence[Atom]) -> Iterato
 
 
 def ask_runtime(
-    e: Emitter, collisions: Collection[Collision], values: Values, symbols: Symbols, user: Operation
+    threads: Threads, collisions: Collection[Collision], values: Values
 ) -> SSAValue:
     """Whether any of them can happen in this launch."""
+    e, symbols, user = threads.frame, threads.symbols, threads.kernel
     inputs = _inputs_of(collisions)
     words = list(_words(collisions, inputs))
     data, name = struct.pack(f"={len(words)}q", *words), symbols.unique("xcuf_collisions")
@@ -168,11 +174,14 @@ def ask_runtime(
         llvm.GlobalOp(type, name, "internal", 0, True, value=BytesAttr(data), alignment=8), user
     )
     given, done = e.alloca(i64, len(inputs)), dict[SSAValue, SSAValue]()
-    for number, atom in enumerate(inputs):
-        assert atom.input is not None
-        value = values.compute(e, atom.input, done)
-        if isinstance(value.type, llvm.LLVMPointerType):
-            value = e.create(llvm.PtrToIntOp, [value], i64)
-        e.store(e.resize(value), e.element(given, i64, number))
-    call = symbols.call(e, user, "xcuf_block_may_collide", e.address_of(name), given, len(inputs))
-    return e.compare("ne", call.results[0], 0)
+    with e.if_(e.compare("eq", threads.gang.get(e, "are_apart"), 0)):
+        for number, atom in enumerate(inputs):
+            assert atom.input is not None
+            value = values.compute(e, atom.input, done)
+            if isinstance(value.type, llvm.LLVMPointerType):
+                value = e.create(llvm.PtrToIntOp, [value], i64)
+            e.store(e.resize(value), e.element(given, i64, number))
+        question = e.address_of(name), given, len(inputs)
+        (answer,) = symbols.call(e, user, "xcuf_block_may_collide", *question).results
+        threads.gang.set(e, are_apart=e.compare("eq", answer, 0))
+    return e.compare("eq", threads.gang.get(e, "are_apart"), 0)

@@ -68,25 +68,32 @@ def join_shuffles(scope: Operation) -> None:
                     erase(half)
 
 
-def _fetch(lanes: Lanes, name: str, value: SSAValue, by: SSAValue, source: SSAValue) -> SSAValue:
+def _fetch(lanes: Lanes, name: str, operands: Sequence[Operand], source: SSAValue) -> SSAValue:
     """A distance that all lanes share is covered bit by bit, which LLVM folds if it is constant."""
-    e = lanes.e
+    e, (_, (_, value), (by, _), (bounds, _)) = lanes.e, operands
     if name in _SOURCES and by.type == i32:
         for bit in (1 << n for n in range(5)):
             moved = lanes.pick(value, [_SOURCES[name][1](lane, bit) for lane in range(WARP)])
             value = e.select(e.compare("ne", e.and_(by, bit), 0), moved, value)
         return value
-    offsets = e.wrapping(
-        llvm.MulOp, source, lanes.numbers([size_of(element_of(value))] * WARP, i32)
-    )
-    addresses = step_from(e, lanes.spill(value), offsets)
-    everyone = lanes.compare("eq", source, source)
-    return e.apply("llvm.masked.gather", addresses, everyone, value, result=value.type)
+    type, stored = element_of(value), lanes.spill(value)
+
+    def broadcast() -> SSAValue:
+        return lanes.splat(e.load(type, e.element(stored, type, e.and_(by, WARP - 1))))
+
+    def gather() -> SSAValue:
+        offsets = e.wrapping(llvm.MulOp, source, lanes.numbers([size_of(type)] * WARP, i32))
+        addresses = step_from(e, stored, offsets)
+        return e.apply("llvm.masked.gather", addresses, lanes.first(WARP), value, result=value.type)
+
+    if by.type != i32 or bounds.type != i32:
+        return gather()
+    return e.choose(e.compare("eq", bounds, WARP - 1), broadcast, gather)
 
 
 def _shuffle(lanes: Lanes, there: SSAValue, name: str, operands: Sequence[Operand]) -> SSAValue:
     e, own = lanes.e, lanes.steps(1, i32)
-    _, (_, value), (shared_by, by), (_, bounds) = operands
+    _, (_, value), (_, by), (_, bounds) = operands
 
     def all_(number: int) -> SSAValue:
         return lanes.numbers([number] * WARP, i32)
@@ -101,7 +108,7 @@ def _shuffle(lanes: Lanes, there: SSAValue, name: str, operands: Sequence[Operan
     is_valid = lanes.compare("sge" if ".up." in name else "sle", source, limit)
     source = e.and_(lanes.freeze(source), all_(31))
     is_there = lanes.compare("ne", e.and_(e.binary(llvm.LShrOp, there, source), all_(1)), all_(0))
-    fetched = _fetch(lanes, name, value, shared_by, source)
+    fetched = _fetch(lanes, name, operands, source)
     return e.select(e.and_(is_valid, is_there), fetched, value)
 
 
