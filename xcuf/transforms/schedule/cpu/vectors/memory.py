@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from xdsl.dialects.builtin import VectorType, i64
+from xdsl.dialects.builtin import IntegerType, VectorType, i64
 from xdsl.ir import Attribute, SSAValue
+from xdsl.utils.hints import isa
 
 from xcuf.analysis import types
 from xcuf.dialects import llvm
@@ -69,6 +70,8 @@ class Scattered:
     mask: SSAValue
     addresses: SSAValue
     shape: Shape
+    subscript: tuple[SSAValue, SSAValue] | None = None
+    """Narrow integers that count the elements, and the address that the first lane's gives."""
 
     def _for_all(self, lanes: Lanes, type: Attribute) -> tuple[SSAValue, SSAValue]:
         """Addresses and a full mask. Idle lanes get a spare place, so LLVM need not test each."""
@@ -77,15 +80,19 @@ class Scattered:
 
     def _as_run(self, type: Attribute) -> tuple[SSAValue, Run]:
         """Whether they are not neighbours, and the run that they form if they are."""
-        lanes, addresses = self.lanes, self.lanes.freeze(self.addresses)
-        first = lanes.lane(addresses, 0)
-        expected = step_from(lanes.e, first, lanes.steps(types.size_of(type)))
-        numbers = (
-            lanes.e.create(llvm.PtrToIntOp, [vector], lanes.of(i64))
-            for vector in (addresses, expected)
-        )
-        differ = lanes.e.and_(self.mask, lanes.compare("ne", *numbers))
-        return lanes.any(differ), Run(lanes, self.mask, first, 1)
+        lanes, e, step = self.lanes, self.lanes.e, types.size_of(type)
+        if self.subscript is None:
+            addresses = lanes.freeze(self.addresses)
+            numbers = e.create(llvm.PtrToIntOp, [addresses], lanes.of(i64))
+            first = lanes.lane(addresses, 0)
+        else:
+            (numbers, first), step = self.subscript, 1
+        start, kind = lanes.lane(numbers, 0), element_of(numbers)
+        assert isa(kind, IntegerType)
+        expected = e.wrapping(llvm.AddOp, lanes.splat(start), lanes.steps(step, kind))
+        differ = lanes.any(e.and_(self.mask, lanes.compare("ne", numbers, expected)))
+        wraps = e.compare("sgt", start, (1 << kind.bitwidth - 1) - step * lanes.width)
+        return e.or_(differ, wraps), Run(lanes, self.mask, first, 1)
 
     def load(self, type: Attribute, *, is_mostly_whole: bool) -> SSAValue:
         e, result = self.lanes.e, self.lanes.of(type)

@@ -1,7 +1,7 @@
 """The vector form of each op of a block."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xdsl.dialects.builtin import IntegerType, f64, i1, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
@@ -138,7 +138,15 @@ class Operations:
         shape = self.plan.shape(address)
         if apart := elements_apart(shape, type):
             return Run(self.lanes, self.mask, self.first(address), apart)
-        return Scattered(self.lanes, self.mask, self.vector(address), shape)
+        found = Scattered(self.lanes, self.mask, self.vector(address), shape)
+        if path := self.plan.path_to_subscript(address, types.size_of(type)):
+            numbers = self.lanes.freeze(self.vector(subscript := path[0].operands[0]))
+            firsts = {subscript: self.lanes.e.resize(self.lanes.lane(numbers, 0))}
+            lane = replace(self, forms=Forms(self.forms.scalars, firsts))
+            for op in path:
+                firsts[op.results[0]] = lane._first_of(op)
+            found.subscript = numbers, firsts[address]
+        return found
 
     def _store(self, op: llvm.StoreOp) -> None:
         lanes, e, value = self.lanes, self.lanes.e, self.vector(op.value)
@@ -192,11 +200,24 @@ class Operations:
         """Processors divide no vectors of integers, but a double holds this quotient exactly."""
         lanes, e = self.lanes, self.lanes.e
         a, b = map(self.vector, op.operands)
-        x, y = (lanes.convert(llvm.SIToFPOp, vector, f64) for vector in (a, b))
-        quotient = lanes.convert(llvm.FPToSIOp, e.binary(llvm.FDivOp, x, y), i32)
+
+        def quotient() -> SSAValue:
+            x, y = (lanes.convert(llvm.SIToFPOp, vector, f64) for vector in (a, b))
+            return lanes.convert(llvm.FPToSIOp, e.binary(llvm.FDivOp, x, y), i32)
+
+        def remainder() -> SSAValue:
+            return e.wrapping(llvm.SubOp, a, e.wrapping(llvm.MulOp, quotient(), b))
+
         if isinstance(op, llvm.SDivOp):
-            return quotient
-        return e.wrapping(llvm.SubOp, a, e.wrapping(llvm.MulOp, quotient, b))
+            return quotient()
+        if not isinstance(self.plan.shape(op.operands[0]), int):
+            return remainder()
+        # A periodic subscript is seldom more than one period out.
+        near = e.select(lanes.compare("sge", a, b), e.wrapping(llvm.SubOp, a, b), a)
+        above = lanes.compare("sgt", near, e.wrapping(llvm.SubOp, e.zero(b.type), b))
+        is_near = e.and_(e.and_(above, lanes.compare("slt", near, b)), lanes.compare("sgt", b, e.zero(b.type)))
+        is_far = lanes.any(lanes.without(self.mask, lanes.freeze(is_near)))
+        return e.choose(is_far, remainder, lambda: near)
 
     def _lane_by_lane(self, op: Operation) -> SSAValue | None:
         lanes, e = self.lanes, self.lanes.e

@@ -50,6 +50,21 @@ def _sum(terms: Collection[tuple[Shape, int | None]]) -> Shape:
     return sum(steps) or Spread.IRREGULAR
 
 
+def _terms(op: Operation) -> list[tuple[SSAValue, int | None]]:
+    """The operands that a result grows with evenly, and their factors if they are known."""
+    match op:
+        case llvm.AddOp() | llvm.SubOp():
+            return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, llvm.AddOp) else -1)]
+        case llvm.MulOp():
+            return [(op.lhs, constant_int(op.rhs)), (op.rhs, constant_int(op.lhs))]
+        case llvm.SExtOp():
+            return [(op.arg, 1)]
+        case llvm.GEPOp():
+            return [(op.ptr, 1), *steps_of(op)[1]]
+        case _:
+            return []
+
+
 class Plan:
     def __init__(self, body: Body, width: int, lasting: set[SSAValue]) -> None:
         """Each lane keeps its own value of the `lasting` variables from group to group."""
@@ -78,6 +93,19 @@ class Plan:
     def is_shared(self, op: Operation) -> bool:
         """Whether the op is done once for all lanes."""
         return all(self.shape(value) == 0 for value in (*op.operands, *op.results))
+
+    def path_to_subscript(self, address: SSAValue, size: int) -> list[Operation] | None:
+        """The ops that make an address of one narrow integer, which counts elements of a size."""
+        path, value, step = list[Operation](), address, 1
+        while not (path and isinstance(path[-1], llvm.SExtOp)):
+            op = value.owner
+            terms = _terms(op) if isinstance(op, Operation) else []
+            varying = [(term, factor) for term, factor in terms if self.shape(term) != 0]
+            if not isinstance(op, Operation) or len(varying) != 1:
+                return None
+            value, step = varying[0][0], step * (varying[0][1] or 0)
+            path.append(op)
+        return path[::-1] if step == size and _bits(value) == _NARROWEST else None
 
     def diverges(self, block: Block) -> bool:
         return isinstance(end := block.last_op, llvm.CondBrOp) and self.shape(end.cond) != 0
@@ -139,16 +167,14 @@ class Plan:
             is_own = has_effect(op, set()) or is_warp_operation(op)
             return Spread.IRREGULAR if is_own else 0
         match op:
-            case llvm.AddOp() | llvm.SubOp():
-                return _sum([(shapes[0], 1), (shapes[1], 1 if isinstance(op, llvm.AddOp) else -1)])
-            case llvm.MulOp() if 0 in shapes:
-                return _sum([(shapes[n], constant_int(op.operands[1 - n])) for n in range(2)])
+            case llvm.MulOp() if 0 not in shapes:
+                return Spread.IRREGULAR
+            case llvm.AddOp() | llvm.SubOp() | llvm.MulOp() | llvm.GEPOp():
+                return _sum([(self.shape(term), factor) for term, factor in _terms(op)])
             case llvm.SExtOp() | llvm.TruncOp() if _bits(op.res) >= _NARROWEST:
                 return shapes[0]
             case llvm.SelectOp() if shapes[0] == 0:
                 return _join(shapes[1], shapes[2])
-            case llvm.GEPOp():
-                return _sum([(shapes[0], 1), *((self.shape(i), n) for i, n in steps_of(op)[1])])
             case _:
                 return Spread.IRREGULAR
 
