@@ -81,6 +81,8 @@ def device_module(ops: list[Operation], exported: set[str]) -> binding.ModuleRef
         optimise(module, machine(), vectorise=False, level=1)
     else:
         module = vectorised(module, machine())
+    if not mathematics and not any(f.name.startswith("llvm.masked.") for f in module.functions):
+        return module
     text = str(module)
     if (complete := skip_full_masks(calls.define(text) if mathematics else text)) != text:
         inline(module := load(complete, machine()), machine())

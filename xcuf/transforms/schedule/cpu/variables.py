@@ -9,6 +9,7 @@ from xcuf.analysis.types import is_scalar
 from xcuf.dialects import llvm
 from xcuf.transforms.builders.emitter import Emitter
 from xcuf.transforms.builders.rewriting import erase, move
+from xcuf.transforms.schedule.pointers import base_of
 
 _DIVISIONS = (llvm.SDivOp, llvm.UDivOp, llvm.SRemOp, llvm.URemOp)
 
@@ -158,12 +159,24 @@ def _demote_arguments(block: Block, frame: Emitter, variables: set[SSAValue]) ->
         block.erase_arg(argument)
 
 
+def _repeat_subscripts(blocks: Sequence[Block]) -> None:
+    """A local array can be interleaved only if no address in it is kept in a variable."""
+    steps = [op for block in blocks for op in block.ops if isinstance(op, llvm.GEPOp)]
+    pending = [op for op in steps if isinstance(base_of(op.ptr).owner, llvm.AllocaOp)]
+    for op in pending:
+        for use in [use for use in op.result.uses if use.operation.parent is not op.parent]:
+            use.operation.operands[use.index] = Emitter.before(use.operation).value(op.clone())
+            if isinstance(base := op.ptr.owner, llvm.GEPOp) and base.parent in blocks:
+                pending.append(base)
+
+
 def demote(first: Block, frame: Emitter, variables: set[SSAValue]) -> None:
     """Makes a variable of every value that passes from one block to another."""
     region = first.parent
     assert region is not None
     for block in [block for block in region.blocks if block.args]:
         _demote_arguments(block, frame, variables)
+    _repeat_subscripts(list(region.blocks))
     for op in [op for block in region.blocks for op in block.ops]:
         for result in op.results:
             outside = [use for use in result.uses if use.operation.parent is not op.parent]

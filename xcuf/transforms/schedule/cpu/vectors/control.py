@@ -25,7 +25,7 @@ class Group:
     ) -> None:
         """`slots` holds those of the variables that outlast the group."""
         self.plan, self.lanes, self.mask, self.slots = plan, lanes, mask, slots
-        self.forms, self.is_large = Forms(), not is_small(plan)
+        self.forms, self.is_large, self.is_whole = Forms(), not is_small(plan), is_whole
         self.copies = {block: Block() for block in plan.order}
         self.due = {b: self._zeroed(lanes.of(i1)) for b in plan.order if plan.waiting[b]}
         self.guards = {block: Block() for block in self.due if not may_run_idle(plan, block)}
@@ -119,7 +119,8 @@ class Group:
         """All ops but the last."""
         plan = self.plan
         kept = plan.lasting if is_alone else plan.kept_during(block)
-        facts = kept, is_alone, bool(plan.body.flow.nest[block]), self.is_large and is_alone
+        is_mostly_whole = is_alone and (self.is_large or self.is_whole)
+        facts = kept, is_alone, bool(plan.body.flow.nest[block]), is_mostly_whole
         operations = Operations(plan, lanes, self.forms, self.slots, mask, *facts)
         for op in list(block.ops)[:-1]:
             lanes.e.location = op.location

@@ -42,11 +42,24 @@ class Run:
         places = [owners.get(place, width) for place in range(width * abs(self.apart))]
         return vector if self.apart == 1 else self.lanes.pick(vector, places)
 
+    def _load_all(self, type: Attribute) -> SSAValue:
+        """Where there are gaps, two halves overlap so that neither reaches past an end."""
+        e, places = self.lanes.e, self._places()
+        if self.apart == 1:
+            return e.load(self.lanes.of(type), self.first)
+        count, start = len(places) // 2 * abs(self.apart), self._start(type)
+        second = max(places) + 1 - count
+        low, high = (
+            e.load(VectorType(type, [count]), step_from(e, start, at * types.size_of(type)))
+            for at in (0, second)
+        )
+        return self.lanes.pick(low, [n if n < count else count + n - second for n in places], high)
+
     def load(self, type: Attribute, *, is_mostly_whole: bool = False) -> SSAValue:
         """Loads with a mask wait far longer for memory, even if no lane is idle."""
         e, whole = self.lanes.e, VectorType(type, [self.lanes.width * abs(self.apart)])
-        if is_mostly_whole and self.apart == 1:
-            ways = lambda: e.load(whole, self.first), lambda: self.load(type)
+        if is_mostly_whole:
+            ways = lambda: self._load_all(type), lambda: self.load(type)
             return e.choose(self.lanes.all(self.mask), *ways)
         operands = self._start(type), self._spread(self.mask), e.zero(whole)
         found = e.apply("llvm.masked.load", *operands, result=whole)
