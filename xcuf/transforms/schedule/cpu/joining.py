@@ -17,9 +17,12 @@ from xcuf.transforms.schedule.cpu.blocks import Schedule
 from xcuf.transforms.schedule.cpu.lockstep.values import Values
 from xcuf.transforms.schedule.cpu.strides import is_across, is_along
 from xcuf.transforms.schedule.cpu.threads import Threads
+from xcuf.transforms.schedule.cpu.variables import live_variables
 
 _LINEAR = (llvm.AddOp, llvm.SubOp, llvm.MulOp, llvm.SExtOp, llvm.TruncOp)
-_LONGEST_ROW, _ROW_OF_TILE, _MOST_THREADS = 1 << 20, 64, 4096
+_LONGEST_ROW, _ROW_OF_TILE = 1 << 20, 64
+_MOST_THREADS, _FEW_VARIABLES = 4096, 8
+"""Where code is cut, each thread's variables wait on the stack."""
 
 
 def _uses_only_place(threads: Threads, values: Values, width: Polynomial) -> bool:
@@ -67,7 +70,10 @@ def join_blocks(schedule: Schedule, width: Int) -> None:
     if _rows_share_lines(schedule):
         longest = e.select(e.compare("sgt", rows, 1), _ROW_OF_TILE, longest)
     if schedule.cuts:
-        threads.capacity = threads.capacity if threads.arrays else _MOST_THREADS
+        live = live_variables(threads.blocks, threads.variables)
+        kept = {v for cut in schedule.cuts for v in live[cut]} & schedule.facts.varying
+        if not threads.arrays and len(kept) <= _FEW_VARIABLES:
+            threads.capacity = _MOST_THREADS
         longest = e.min(longest, e.div(threads.capacity, rows))
     most = e.min(threads.gang.get(e, "followers"), e.sub(e.div(longest, threads.sizes[0]), 1))
     joined = e.select(e.compare("eq", threads.width, width), e.max(most, 0), 0)

@@ -78,3 +78,21 @@ gpu.module @xcuf_device attributes {offload.lowered, offload.linked} {
 }
 // CHECK: gpu.module @xcuf_cpu
 // CHECK: llvm.atomicrmw add
+
+// -----
+
+// A minimum waits like a sum, but not beside one, since the two do not commute.
+gpu.module @xcuf_device attributes {offload.lowered, offload.linked} {
+  llvm.func @least(%own: !llvm.ptr {llvm.noalias}, %both: !llvm.ptr {llvm.noalias}, %x: i32) attributes {offload.kernel = #offload<launch_kind loops>} {
+    %a = llvm.atomicrmw min %own, %x monotonic : !llvm.ptr, i32
+    %b = llvm.atomicrmw add %both, %x monotonic : !llvm.ptr, i32
+    %c = llvm.atomicrmw min %both, %x monotonic : !llvm.ptr, i32
+    llvm.return
+  }
+}
+// CHECK:     gpu.module @xcuf_cpu
+// CHECK-NOT: llvm.atomicrmw
+// CHECK:     llvm.call @xcuf_hold_sum(
+// CHECK-DAG: llvm.atomicrmw add
+// CHECK-DAG: llvm.load %both atomic
+// CHECK-DAG: llvm.atomicrmw min

@@ -8,7 +8,7 @@ gpu.module @xcuf_device attributes {offload.lowered, offload.linked} {
   }
 }
 // CHECK: gpu.module @xcuf_cpu
-// CHECK: @fill({{.*}} offload.flags = 4096
+// CHECK: @fill({{.*}} offload.flags = 36864
 
 // -----
 

@@ -36,7 +36,7 @@ int xcuf_cpu_set_bytes(void *to, unsigned char value, size_t bytes, void *stream
 /* sums.c */
 
 /* Makes the additions that this thread has held back. Each core starts at another place. With
-   `is_last`, nothing but another launch can be adding to the same memory, or this very call. */
+   `is_last`, all gangs have ended and no host code shares the atomics, so most need no lock. */
 void xcuf_settle_sums(int core, int cores, bool is_last);
 /* With 1 before a launch, and -1 after it. */
 void xcuf_count_launch(int change);

@@ -123,7 +123,8 @@ void xcuf_hold_sum(void *address, int32_t number, int64_t bits) {
   int saved = own->sums.keys[slot] ? settle(slot, false) : 0;
   own->wasted = saved > 1 ? 0 : own->wasted + saved;
   own->used[slot / 64] |= (uint64_t)1 << slot % 64;
-  own->sums.keys[slot] = (int64_t)((uintptr_t)address - offset) | (int64_t)number << XCUF_SUM_KIND_SHIFT;
+  own->sums.keys[slot] = (int64_t)((uintptr_t)address - offset) | (int64_t)number
+                                                                      << XCUF_SUM_KIND_SHIFT;
   kind->empty(line_of(slot));
   char *place = line_of(slot) + offset;
   kind->size == sizeof word ? memcpy(place, &amount, 4) : memcpy(place, &amount, 8);

@@ -161,9 +161,7 @@ def _words(collisions: Collection[Collision], inputs: Sequence[Atom]) -> Iterato
             yield from (*term(*whole), sum(1 << member for member in members))
 
 
-def ask_runtime(
-    threads: Threads, collisions: Collection[Collision], values: Values
-) -> SSAValue:
+def ask_runtime(threads: Threads, collisions: Collection[Collision], values: Values) -> SSAValue:
     """Whether any of them can happen in this launch."""
     e, symbols, user = threads.frame, threads.symbols, threads.kernel
     inputs = _inputs_of(collisions)

@@ -74,11 +74,14 @@ class Values:
 
     def can_compute(self, value: SSAValue) -> bool:
         """Whether it follows from inputs and the thread's indices."""
-        op = (value := self.source(value)).owner
-        if value in self._depths or value in self.thread.prologue.args[:3]:
-            return True
-        is_safe = isinstance(op, Operation) and is_pure(op) and not may_trap(op)
-        return is_safe and all(map(self.can_compute, op.operands))
+        pending = [self.source(value)]
+        for part in pending:
+            if part in self._depths or part in self.thread.prologue.args[:3]:
+                continue
+            if not isinstance(op := part.owner, Operation) or not is_pure(op) or may_trap(op):
+                return False
+            pending += {*map(self.source, op.operands)}.difference(pending)
+        return True
 
     def compute(self, e: Emitter, value: SSAValue, done: dict[SSAValue, SSAValue]) -> SSAValue:
         """Computes an input again, in the frame."""

@@ -12,6 +12,8 @@ from xcuf.transforms.schedule.cpu.vectors.lanes import Lanes, element_of, step_f
 from xcuf.transforms.schedule.cpu.vectors.plan import Shape, Spread
 
 _FARTHEST = 4
+_SPARSE = 16
+"""Elements that lie so many bytes apart are stored faster one by one."""
 
 
 def elements_apart(shape: Shape, type: Attribute) -> int | None:
@@ -67,12 +69,18 @@ class Run:
 
     def store(self, value: SSAValue, *, is_repeated: bool) -> None:
         """A loop may soon read what it stores, and a store with a mask is slow to read back."""
-        e, start = self.lanes.e, self._start(element_of(value))
-        value, mask = self._spread(value), self._spread(self.mask)
+        e, type = self.lanes.e, element_of(value)
+        start = self._start(type)
         if is_repeated and self.apart == 1:
             whole, e = e.branch(self.lanes.all(self.mask))
             whole.store(value, start)
-        e.call("llvm.masked.store", value, start, mask)
+        elif abs(self.apart) > 1 and abs(self.apart) * types.size_of(type) >= _SPARSE:
+            whole, e = e.branch(self.lanes.all(self.mask))
+            for lane, place in enumerate(self._places()):
+                address = step_from(whole, start, place * types.size_of(type))
+                whole.store(self.lanes.at(whole).lane(value, lane), address)
+        rest = replace(self, lanes=self.lanes.at(e))
+        e.call("llvm.masked.store", rest._spread(value), start, rest._spread(self.mask))
 
 
 @dataclass

@@ -215,7 +215,9 @@ class Operations:
         # A periodic subscript is seldom more than one period out.
         near = e.select(lanes.compare("sge", a, b), e.wrapping(llvm.SubOp, a, b), a)
         above = lanes.compare("sgt", near, e.wrapping(llvm.SubOp, e.zero(b.type), b))
-        is_near = e.and_(e.and_(above, lanes.compare("slt", near, b)), lanes.compare("sgt", b, e.zero(b.type)))
+        is_near = e.and_(
+            e.and_(above, lanes.compare("slt", near, b)), lanes.compare("sgt", b, e.zero(b.type))
+        )
         is_far = lanes.any(lanes.without(self.mask, lanes.freeze(is_near)))
         return e.choose(is_far, remainder, lambda: near)
 
