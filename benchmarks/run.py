@@ -12,7 +12,18 @@ import libraries
 import messages
 from kernels import Comparison, Method, count_against, summary, time_against
 from programs import BUILD, build
-from suites import APPLICATIONS, ASSORTED, BLOCKS, HOLDOUT, LOOPS, SEQUENCES, TWINS, UNTUNED, WIDE
+from suites import (
+    APPLICATIONS,
+    ASSORTED,
+    BLOCKS,
+    HOLDOUT,
+    LOOPS,
+    SEQUENCES,
+    TWINS,
+    UNSEEN,
+    UNTUNED,
+    WIDE,
+)
 
 _HOST_OPENMP = ("flang", "gfortran")
 _CUDA_C = (
@@ -27,6 +38,7 @@ _TABLES = {
     "holdout": ("cpu", [Comparison("Further kernels of applications", HOLDOUT, _HOST_OPENMP)]),
     "untuned": ("cpu", [Comparison("A third set of kernels", UNTUNED, _HOST_OPENMP)]),
     "assorted": ("cpu", [Comparison("A fourth set of kernels", ASSORTED, _HOST_OPENMP)]),
+    "unseen": ("cpu", [Comparison("Kernels that xcuf is not tuned for", UNSEEN, _HOST_OPENMP)]),
     "blocks": ("cpu", [Comparison("Kernels with barriers", BLOCKS, ["opencl"])]),
     "simulated": ("simulated", _CUDA_C),
     "gpu": ("gpu", _CUDA_C),

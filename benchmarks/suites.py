@@ -270,3 +270,38 @@ ASSORTED = [
         demosaic=(640,),
     ),
 ]
+UNSEEN = [
+    *_in_file(
+        "unseen/regions",
+        "acc",
+        limited_diffusion=(96,),
+        isoneutral_slopes=(96,),
+        mountain_drag=(3000,),
+        dihedral_forces=(12000,),
+        conditional_means=(56,),
+        layered_response=(32,),
+    ),
+    *_in_file("unseen/regions", "acc", _SINGLE, voigt_opacity=(3000,)),
+    *_in_file(
+        "unseen/targets",
+        "omp",
+        pair_energies=(72,),
+        shake_water=(1500,),
+        depletion_chain=(2000,),
+        cell_gradients=(100,),
+        kubo_greenwood=(100,),
+    ),
+    *_in_file("unseen/targets", "omp", _SINGLE, gyro_average=(12000,)),
+    *_in_file(
+        "unseen/launches_of_blocks",
+        "cuf",
+        _SINGLE,
+        shallow_ice=(640,),
+        block_inverse=(1024,),
+        structure_function=(768,),
+        track_tally=(16384,),
+        storm_cells=(384,),
+        sky_view=(128,),
+        aligned_conduction=(64,),
+    ),
+]
