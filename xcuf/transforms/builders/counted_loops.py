@@ -1,5 +1,6 @@
 """Finds DO loops again that flang wrote as branches, as it does around EXIT and SELECT CASE."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from xdsl.dialects import arith, cf
@@ -27,15 +28,16 @@ def _counter(header: Block) -> SSAValue | None:
     return ops[0].operands[0] if isinstance(ops[0].operands[0].owner, fir.AllocaOp) else None
 
 
-def erase_with_sources(op: Operation) -> None:
-    sources = dict.fromkeys(operand.owner for operand in op.operands)
+def erase_with_sources(op: Operation, kept: Collection[SSAValue] = ()) -> None:
+    """The `kept` values are about to be used."""
+    sources = dict.fromkeys(operand.owner for operand in op.operands if operand not in kept)
     erase(op)
     for source in sources:
         if not isinstance(source, Operation) or source.parent is None:
             continue
         is_unused = all(result.first_use is None for result in source.results)
         if is_unused and (is_pure(source) or isinstance(source, fir.LoadOp)):
-            erase_with_sources(source)
+            erase_with_sources(source, kept)
 
 
 def do_variable(op: fir.DoLoopOp) -> SSAValue | None:
@@ -66,7 +68,7 @@ def strip_counting(op: fir.DoLoopOp, e: Emitter, scope: Operation) -> Range:
     counted = Range(first, step, Range.between(e, *bounds).trips, body.args[-1].type)
     erase(last)
     Emitter.before(end).insert(fir.ResultOp.create())
-    erase_with_sources(end)
+    erase_with_sources(end, counted.values)
     body.erase_arg(body.args[0])
     return counted
 
@@ -111,15 +113,15 @@ class CountedLoop:
     def has_one_exit(self) -> bool:
         return len(self.test.else_block.predecessors()) == 1
 
-    def erase_counting(self) -> None:
+    def erase_counting(self, kept: Collection[SSAValue] = ()) -> None:
         for store in (self.advance, self.countdown, self.count, self.first):
-            erase_with_sources(store)
+            erase_with_sources(store, kept)
 
-    def run_once(self, index: SSAValue) -> None:
+    def run_once(self, index: SSAValue, kept: Collection[SSAValue] = ()) -> None:
         """Leaves the one iteration in which the DO variable is `index`."""
         header = self.start.successor
         Emitter.before(self.first).insert(fir.StoreOp(index, self.first.memref))
-        self.erase_counting()
+        self.erase_counting(kept)
         self.start.successors = [self.test.then_block]
         self.back.successors = [self.test.else_block]
         erase_block(header)
@@ -144,5 +146,5 @@ def recover_loop(op: Operation) -> Range | None:
             move(inner, e)
     first, trips = loop.first.value, e.max(to_i64(e, loop.count.value), 0)
     counted = Range(to_i64(e, first), to_i64(e, loop.step), trips, first.type)
-    loop.run_once(entry.insert_arg(first.type, 0))
+    loop.run_once(entry.insert_arg(first.type, 0), counted.values)
     return counted

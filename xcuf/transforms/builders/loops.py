@@ -38,6 +38,10 @@ class Range:
             end = e.add(end, e.select(e.compare("sgt", stride, 0), -1, 1))
         return Range(start, stride, e.trip_count(start, end, stride), first.type)
 
+    @property
+    def values(self) -> tuple[SSAValue, ...]:
+        return self.first, self.step, self.trips
+
     def at(self, e: Emitter, index: Int) -> SSAValue:
         value = e.add(self.first, e.mul(index, self.step))
         if isinstance(self.type, IndexType):
