@@ -4,6 +4,7 @@ that rule. A kernel whose result depends on an order that no GPU promises is dra
 """
 
 import random
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 SIZE, MIDDLE, ROW, MODULUS, WARP = 480, 160, 40, 1009, 32
@@ -62,11 +63,18 @@ class Machine:
     """`order` is -1 to make every free choice the other way."""
 
     order: int
+    overlaps: bool = False
+    """Whether the arms of a branch run at once, so that neither sees what the other writes."""
     memory: dict = field(default_factory=dict)
 
     def write(self, array, changes):
         for at, value in changes[:: self.order]:
             self.memory[STORAGE[array]][at - 1] = value
+
+    def go_back(self, before):
+        """Returns the changes that it undoes."""
+        now, self.memory = self.memory, deepcopy(before)
+        return [(a, at, x) for a in now for at, x in enumerate(now[a]) if x != before[a][at]]
 
 
 def element(array, at):
@@ -98,7 +106,8 @@ class Kernel:
             self.may_return = count == 1 and "s" not in self.arrays
             self.phases = [self.block([], top=True) for _ in range(count)]
             self.expected = self.result(1, WARP)
-            if self.expected == self.result(-1, WARP) == self.result(1, 2 * WARP):
+            others = (-1, WARP), (1, 2 * WARP), (1, WARP, True)
+            if all(self.result(*way) == self.expected for way in others):
                 break
 
     def subscript(self, loops):
@@ -189,8 +198,12 @@ class Kernel:
 
         def action(lanes, machine):
             taken = [(lane, lane(python)) for lane in lanes]
+            before, changes = deepcopy(machine.memory), []
             for side, statements in [(True, then), (False, otherwise)][:: machine.order]:
                 run(statements, [lane for lane, holds in taken if holds == side], machine)
+                changes += machine.go_back(before) if machine.overlaps else []
+            for array, at, value in changes:
+                machine.memory[array][at] = value
 
         return f"if ({fortran}) then\n{text(then)}else\n{text(otherwise)}end if", action
 
@@ -217,9 +230,9 @@ class Kernel:
         count = self.random.choice([1, 2, 2, 3] if top else [1, 1, 2])
         return [kind(loops) for kind in self.random.choices([*kinds], [*kinds.values()], k=count)]
 
-    def result(self, order, together):
+    def result(self, order, together, overlaps=False):
         """Warps may take turns, or run `together`."""
-        machine = Machine(order)
+        machine = Machine(order, overlaps)
         for number, array in enumerate("sabmwr", 1):
             machine.memory[array] = [(7 * i * i + number) % MODULUS for i in range(1, SIZE + 1)]
         common = {
