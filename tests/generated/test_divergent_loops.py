@@ -20,7 +20,7 @@ def check(executable, loops):
     runs = [(device, "") for device in DEVICES] + [("cpu", "avx2"), ("cpu", "baseline")]
     for device, vectors in runs:
         done = execute(executable, device, XCUF_VECTORS=vectors)
-        assert done.returncode == 0, f"on {device} {vectors}: {done.stderr}"
+        assert done.returncode == 0, f"{done.returncode} on {device} {vectors}: {done.stderr}"
         assert done.stdout.splitlines() == [f"{loop.name} 0" for loop in loops], (device, vectors)
 
 
