@@ -269,10 +269,8 @@ ASSORTED = [
         dedispersion=(4096,),
         demosaic=(640,),
     ),
-]
-UNSEEN = [
     *_in_file(
-        "unseen/regions",
+        "assorted/regions",
         "acc",
         limited_diffusion=(96,),
         isoneutral_slopes=(96,),
@@ -281,9 +279,9 @@ UNSEEN = [
         conditional_means=(56,),
         layered_response=(32,),
     ),
-    *_in_file("unseen/regions", "acc", _SINGLE, voigt_opacity=(3000,)),
+    *_in_file("assorted/regions", "acc", _SINGLE, voigt_opacity=(3000,)),
     *_in_file(
-        "unseen/targets",
+        "assorted/targets",
         "omp",
         pair_energies=(72,),
         shake_water=(1500,),
@@ -291,9 +289,9 @@ UNSEEN = [
         cell_gradients=(100,),
         kubo_greenwood=(100,),
     ),
-    *_in_file("unseen/targets", "omp", _SINGLE, gyro_average=(12000,)),
+    *_in_file("assorted/targets", "omp", _SINGLE, gyro_average=(12000,)),
     *_in_file(
-        "unseen/launches_of_blocks",
+        "assorted/launches_of_blocks",
         "cuf",
         _SINGLE,
         shallow_ice=(640,),
@@ -303,5 +301,40 @@ UNSEEN = [
         storm_cells=(384,),
         sky_view=(128,),
         aligned_conduction=(64,),
+    ),
+]
+UNSEEN = [
+    *_in_file(
+        "unseen/directives",
+        "acc",
+        mixture_viscosity=(100,),
+        staggered_dslash=(10,),
+        soil_water=(1000,),
+        constrained_transport=(48,),
+        whitecapping=(800,),
+        prism_gravity=(128,),
+    ),
+    *_in_file("unseen/directives", "acc", _SINGLE, gamma_index=(24,)),
+    *_in_file(
+        "unseen/offloads",
+        "omp",
+        tissue_forces=(10,),
+        allele_frequencies=(1000,),
+        heston_puts=(128,),
+        purkinje_fibre=(20000,),
+        lomb_scargle=(400,),
+        grain_contacts=(24,),
+    ),
+    *_in_file(
+        "unseen/chevrons",
+        "cuf",
+        _SINGLE,
+        kmer_counts=(8192,),
+        eikonal_tiles=(192,),
+        pencil_beams=(32,),
+        visibilities=(192,),
+        association_scan=(4096,),
+        kepler_drift=(20000,),
+        credit_losses=(512,),
     ),
 ]
