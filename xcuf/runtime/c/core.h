@@ -32,6 +32,10 @@ const char *xcuf_place(struct site, char buffer[static PLACE_BYTES]);
 /* Names the other lines of a fused kernel that has faulted. */
 void xcuf_note_fused(struct site);
 
+/* libomp.c */
+
+void xcuf_remove_libomp_file(void);
+
 /* version.c */
 
 __attribute__((visibility("hidden"))) void xcuf_compare_versions(void);

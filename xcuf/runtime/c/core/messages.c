@@ -68,6 +68,7 @@ extern void _FortranAProgramEndStatement(void) __attribute__((weak));
 
 static _Noreturn void leave(void) {
   fflush(NULL);
+  xcuf_remove_libomp_file();
   if (xcuf_end_other_ranks)
     xcuf_end_other_ranks();
   _exit(1);
