@@ -8,6 +8,7 @@ import os
 import grid_kernels
 import pytest
 import strided_loops
+import tile_kernels
 from divergent_loops import Loop, program
 from harness import DEVICES, build_text, execute
 
@@ -32,7 +33,9 @@ def test_lanes_agree_with_a_plain_loop(first, tmp_path):
 
 
 @pytest.mark.parametrize("first", range(FIRST, END, PER_PROGRAM))
-@pytest.mark.parametrize("kind", [strided_loops, grid_kernels], ids=["striding", "grids"])
+@pytest.mark.parametrize(
+    "kind", [strided_loops, grid_kernels, tile_kernels], ids=["striding", "grids", "tiles"]
+)
 def test_threads_agree_with_one_after_another(kind, first, tmp_path):
     kernels = [kind.Kernel(seed) for seed in range(first, min(first + PER_PROGRAM, END))]
     check(build_text(tmp_path, "threads.cuf", program(kernels, head=""), ["-O1"]), kernels)

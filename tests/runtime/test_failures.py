@@ -1,6 +1,8 @@
 """A failure at run time names its cause and its line, and ends the program with a status."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 from harness import DEVICES, HAS_GPU, LAUNCHER, build_text, call, execute
@@ -99,6 +101,9 @@ FAILURES = {
     ),
 }
 ANY_KERNEL = "!$acc serial\nk = 1\n!$acc end serial\nend\n"
+ON_ALL_CORES = (
+    "integer :: a(100000)\n!$acc kernels\na = 1\n!$acc end kernels\nprint *, sum(a)\n{}\nend\n"
+)
 
 
 @pytest.mark.parametrize("name", FAILURES)
@@ -109,6 +114,25 @@ def test_failure(name, tmp_path):
         done = execute(program, device)
         assert re.search(message, done.stdout + done.stderr), f"on {device}: {done.stderr}"
         assert done.returncode == 1, device
+
+
+def libomp_file(number):
+    return Path(f"/dev/shm/__KMP_REGISTERED_LIB_{number}_{os.getuid()}")
+
+
+def test_empty_file_of_a_killed_process(tmp_path):
+    program = build_text(tmp_path, "a.acc.f90", ON_ALL_CORES.format(""))
+    script = f': > "{libomp_file("$$")}"; exec "$0"'
+    done = call(["sh", "-c", script, program], tmp_path, XCUF_DEVICE="cpu")
+    assert (done.returncode, done.stdout.split()) == (0, ["100000"])
+
+
+def test_failure_leaves_no_file(tmp_path):
+    fails = "!$acc serial present(a)\na(1) = 1\n!$acc end serial"
+    program = build_text(tmp_path, "a.acc.f90", ON_ALL_CORES.format(fails))
+    done = call(["sh", "-c", 'echo $$; exec "$0"', program], tmp_path, XCUF_DEVICE="cpu")
+    assert "not present" in done.stderr
+    assert not libomp_file(done.stdout.split()[0]).exists()
 
 
 def test_bad_device_name(tmp_path):

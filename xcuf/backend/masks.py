@@ -9,7 +9,7 @@ from xcuf.backend.llvm_ir import processor_attributes
 from xcuf.backend.processors import rewrite_functions
 from xcuf.runtime.abi import VECTOR_LEVELS
 
-_PROCESSOR = VECTOR_LEVELS.get(3, "")
+_PROCESSOR = VECTOR_LEVELS.get(3)
 _ELEMENTS = {"f32": "float", "f64": "double", "i32": "i32", "i64": "i64"}
 _ACCESS = re.compile(rf"@llvm\.masked\.((load|store)\.v(8|16|32)({'|'.join(_ELEMENTS)})\.p0)(?=\()")
 """LLVM takes a wider mask apart, bit by bit, to carry it from one block to the next."""
@@ -44,7 +44,7 @@ def _definition(name: str, kind: str, width: str, element: str) -> str:
         name=name,
         width=width,
         type=f"<{width} x {_ELEMENTS[element]}>",
-        start=_START.format(processor=processor_attributes(_PROCESSOR), width=width),
+        start=_START.format(processor=processor_attributes(VECTOR_LEVELS[3]), width=width),
     )
 
 
@@ -53,7 +53,7 @@ def skip_full_masks(text: str) -> str:
     needed: set[tuple[str, str, str, str]] = set()
 
     def redirect(code: str, processor: str) -> str:
-        if not processor or processor != _PROCESSOR:
+        if processor != _PROCESSOR:
             return code
         needed.update(_ACCESS.findall(code))
         return _ACCESS.sub(r"@xcuf.\1", code)

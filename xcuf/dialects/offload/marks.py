@@ -84,6 +84,7 @@ BY_FOURS = Mark("offload.by_fours", UnitAttr, "On a loop or its last branch: unr
 TICKET = Mark("offload.ticket", UnitAttr, "On the fence and atomic that count all gangs as done.")
 UNCONTESTED = Mark("offload.uncontested", UnitAttr, "On an atomic: one core has all its rivals.")
 DEFERRABLE = Mark("offload.deferrable", UnitAttr, "On an atomic sum that its kernel never reads.")
+MARGIN = Mark("offload.margin", IntegerAttr, "On a local: the spare bytes it needs at each end.")
 UNROLL = Mark("offload.unroll", UnitAttr, "On a loop's last branch: a GPU should unroll the loop.")
 # fmt: on
 

@@ -51,10 +51,12 @@ UPDATES: dict[int, type[Operation] | str] = {
 }
 
 
-def updated(e: Emitter, op: llvm.AtomicRMWOp, old: SSAValue) -> SSAValue:
-    """What one of `UPDATES` stores."""
-    kind = UPDATES[op.bin_op.value.data]
-    return e.apply(kind, old, op.val) if isinstance(kind, str) else e.wrapping(kind, old, op.val)
+def updated(
+    e: Emitter, op: llvm.AtomicRMWOp, old: SSAValue, amount: SSAValue | None = None
+) -> SSAValue:
+    """What one of `UPDATES` stores, by default for its own amount."""
+    kind, amount = UPDATES[op.bin_op.value.data], op.val if amount is None else amount
+    return e.apply(kind, old, amount) if isinstance(kind, str) else e.wrapping(kind, old, amount)
 
 
 def atomic_update(e: Emitter, kind: AtomicBinOp, address: SSAValue, value: SSAValue) -> SSAValue:

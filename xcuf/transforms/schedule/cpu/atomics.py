@@ -112,7 +112,8 @@ class AtomicsLowering(RewritePattern):
             found = self.symbols.call(entry_of(self.function), op, "xcuf_held_sums")
             self.table = Record("xcuf_sums", found.results[0])
         type, size, table = op.val.type, types.size_of(op.val.type), self.table
-        kind, address = _kind_of(op) or 0, e.create(llvm.PtrToIntOp, [op.ptr], i64)
+        kind, address = _kind_of(op), e.create(llvm.PtrToIntOp, [op.ptr], i64)
+        assert kind is not None
         subtracts = op.bin_op.value.data in (AtomicBinOp.SUB, AtomicBinOp.FSUB)
         amount = updated(e, op, e.const(-0.0, type)) if subtracts else op.val
         offset = e.and_(address, SUM_LINES * SUM_LINE_BYTES - 1)

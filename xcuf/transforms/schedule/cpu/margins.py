@@ -44,7 +44,7 @@ def _entry_tests(values: Values) -> Iterator[Comparison]:
 
 def _axis_of(values: Values, test: Comparison) -> tuple[int, int] | None:
     """The one index that the left side less the right follows, and its sign there."""
-    difference = values.of(test.op.lhs) - values.of(test.op.rhs)
+    difference = test.difference(values)
     for number, axis in enumerate(values.axes):
         sign = difference.terms.get((axis,), 0)
         rest = difference - Polynomial([((axis,), sign)])

@@ -50,8 +50,11 @@ def _small_procedures(module: Operation) -> set[llvm.FuncOp]:
     }
 
 
-def _mark_unordered(module: Operation) -> None:
-    """Blocks can work together only through atomics, volatile data and what we cannot see into."""
+def _mark_unordered(module: Operation) -> set[llvm.FuncOp]:
+    """
+    Blocks can work together only through atomics, volatile data and what we cannot see into.
+    Returns the kernels whose blocks may also be joined, since no callee can tell them apart.
+    """
     graph = call_graph(module)
     known = {function.sym_name.data for function in graph if function.body.blocks}
 
@@ -60,22 +63,14 @@ def _mark_unordered(module: Operation) -> None:
         return is_fence or sees_other_threads(op) or has_effect(op, known)
 
     signalling = {function for function in graph if any(map(may_signal, ops_inside(function)))}
+    asking = {f for f in graph if ("ctaid", 0) in map(environment.register_of, ops_inside(f))}
+    joinable: set[llvm.FuncOp] = set()
     for kernel, callees in graph.items():
         if marks.kernel_kind(kernel) is LaunchKind.GRID and not signalling & {kernel, *callees}:
             add_flags(kernel, KernelFlag.UNORDERED)
-
-
-def _joinable(module: Operation) -> set[llvm.FuncOp]:
-    """The kernels whose blocks may run in any order, and whose callees cannot tell them apart."""
-    graph = call_graph(module)
-    asking = {f for f in graph if ("ctaid", 0) in map(environment.register_of, ops_inside(f))}
-    return {
-        kernel
-        for kernel, callees in graph.items()
-        if (marks.number(kernel, marks.FLAGS) or 0) & KernelFlag.UNORDERED
-        and marks.UNOPTIMISED not in kernel.attributes
-        and asking.isdisjoint(callees)
-    }
+            if marks.UNOPTIMISED not in kernel.attributes and asking.isdisjoint(callees):
+                joinable.add(kernel)
+    return joinable
 
 
 def _schedule(function: llvm.FuncOp, gang: Record, symbols: Symbols, may_join: bool) -> None:
@@ -112,12 +107,11 @@ class OffloadScheduleCPUPass(ModulePass):
         keep_reachable(module)
         (guards := Guards(module)).start()
         add_common_flags(module)
-        _mark_unordered(module)
+        joinable = _mark_unordered(module)
         apply_patterns(ops_inside(module), [MathematicsLowering()])
         symbols = Symbols(module)
         for kernel in kernels_of(module):
             lower_groups(kernel, symbols)
-        joinable = _joinable(module)
         for function, gang in environment.pass_gang(functions_of(module)).items():
             _schedule(function, gang, symbols, function in joinable)
         guards.finish(symbols)

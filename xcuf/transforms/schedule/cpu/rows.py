@@ -7,12 +7,13 @@ from xdsl.dialects import scf
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Block, SSAValue
 
-from xcuf.analysis.structure import is_inside, ops_in
+from xcuf.analysis.structure import enclosing, is_inside, ops_in
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.offload import marks
 from xcuf.transforms.builders.emitter import Emitter
 from xcuf.transforms.builders.rewriting import erase, inline_region, move
 from xcuf.transforms.builders.symbols import Record, Symbols
+from xcuf.transforms.schedule.cpu.entries import usual_arguments
 from xcuf.transforms.schedule.cpu.lanes import thread_privates
 from xcuf.transforms.schedule.cpu.strides import Strides, reads_around_its_stores
 from xcuf.transforms.schedule.cpu.vectors.cost import beats_llvm
@@ -65,8 +66,10 @@ def vector_row(
     loop: offload.LoopOp, accumulators: Mapping[SSAValue, Sum | None], symbols: Symbols
 ) -> VectorRow | None:
     """For a loop whose iterations may run at once. None where that is not likely to be faster."""
-    varying = Strides.along(loop.indices[-1], loop, {}).varying
-    is_hard = loop.tile is not None or defeats_llvm(loop, accumulators, varying)
+    kernel = enclosing(loop, llvm.FuncOp)
+    assert kernel is not None
+    strides = Strides.along(loop.indices[-1], loop, usual_arguments(kernel))
+    is_hard = loop.tile is not None or defeats_llvm(loop, accumulators, strides)
     is_hard = is_hard or reads_around_its_stores(loop)
     if not is_hard and len(loop.body.blocks) == 1:
         return None

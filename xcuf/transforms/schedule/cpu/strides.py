@@ -7,10 +7,10 @@ from typing import Self
 from xdsl.dialects.builtin import AnyFloat
 from xdsl.ir import Block, Operation, SSAValue
 
-from xcuf.analysis import types
 from xcuf.analysis.structure import constant_int, ops_in, users
 from xcuf.dialects import llvm
 from xcuf.transforms.schedule.cpu.flow import Flow
+from xcuf.transforms.schedule.cpu.lockstep.places import steps_of
 from xcuf.transforms.schedule.cpu.variables import is_variable
 from xcuf.transforms.schedule.pointers import base_of
 
@@ -26,6 +26,29 @@ def is_along(stride: int | None) -> bool:
 
 def is_across(stride: int | None) -> bool:
     return stride is None or abs(stride) > _WIDEST_RECORD
+
+
+def linear_terms(op: Operation, known: Mapping[SSAValue, int]) -> list[tuple[SSAValue, int | None]]:
+    """The operands that a result grows with evenly, and their factors if they are known."""
+    match op:
+        case llvm.AddOp() | llvm.SubOp():
+            return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, llvm.AddOp) else -1)]
+        case llvm.MulOp():
+            pairs = (op.lhs, op.rhs), (op.rhs, op.lhs)
+            return [(a, known.get(b, constant_int(b))) for a, b in pairs]
+        case llvm.SExtOp():
+            return [(op.arg, 1)]
+        case llvm.GEPOp():
+            return [(op.ptr, 1), *steps_of(op)[1]]
+        case _:
+            return []
+
+
+def is_short(header: Block) -> bool:
+    """Whether LLVM will unroll a loop in full."""
+    end = header.last_op
+    test = end.cond.owner if isinstance(end, llvm.CondBrOp) else None
+    return isinstance(test, llvm.ICmpOp) and 1 < (constant_int(test.rhs) or 0) <= _UNROLLED_TRIPS
 
 
 def _alike(a: SSAValue, b: SSAValue) -> bool:
@@ -106,20 +129,15 @@ class Strides:
 
     def _terms(self, value: SSAValue) -> list[tuple[SSAValue, int | None]] | None:
         match op := value.owner:
-            case llvm.AddOp() | llvm.SubOp():
-                return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, llvm.AddOp) else -1)]
-            case llvm.MulOp():
-                pairs = (op.lhs, op.rhs), (op.rhs, op.lhs)
-                return [(a, self.usual.get(b, constant_int(b))) for a, b in pairs]
-            case llvm.SExtOp() | llvm.ZExtOp() | llvm.TruncOp():
+            case llvm.ZExtOp() | llvm.TruncOp():
                 return [(op.arg, 1)]
-            case llvm.GEPOp():
-                return [(op.ptr, 1), *((i, types.size_of(op.elem_type)) for i in op.ssa_indices)]
             case llvm.LoadOp() if op.ptr in self.variables:
                 stores = [x for x in users(op.ptr) if isinstance(x, llvm.StoreOp)]
                 return [(stores[0].value, 1)] if len(stores) == 1 else None
-            case _:
+            case Block():
                 return None
+            case _:
+                return linear_terms(op, self.usual) or None
 
     def of(self, value: SSAValue, depth: int = 24) -> int | None:
         if value in self.known or value not in self.varying:
@@ -131,9 +149,7 @@ class Strides:
 
     def favour_lanes(self, loop: Sequence[Block]) -> bool:
         """Whether a loop's accesses run along the lanes, and it is too long for LLVM to unroll."""
-        end = loop[0].last_op
-        test = end.cond.owner if isinstance(end, llvm.CondBrOp) else None
-        if isinstance(test, llvm.ICmpOp) and 1 < (constant_int(test.rhs) or 0) <= _UNROLLED_TRIPS:
+        if is_short(loop[0]):
             return False
         strides = [
             self.of(op.ptr)

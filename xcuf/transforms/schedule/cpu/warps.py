@@ -28,7 +28,7 @@ from xcuf.transforms.schedule.cpu.predication import branches_around
 from xcuf.transforms.schedule.cpu.threads import Threads
 from xcuf.transforms.schedule.cpu.variables import live_variables
 from xcuf.transforms.schedule.cpu.vectors.warp import WARP, is_warp_operation, join_shuffles
-from xcuf.transforms.schedule.cpu.vectors.widening import Widening, has_masks
+from xcuf.transforms.schedule.cpu.vectors.widening import WIDTH, Widening, has_masks
 from xcuf.transforms.schedule.cpu.versions import call_instead, compile_once, set_apart
 from xcuf.transforms.schedule.offload_watch_order import with_its_watch
 
@@ -81,13 +81,17 @@ class _WarpSchedule(Schedule):
         self._survey()
 
     @property
+    def usual_row(self) -> int | None:
+        block = self.threads.kernel.attributes.get(marks.USUAL_BLOCK)
+        return block.get_values()[0] if isa(block, DenseArrayBase[I64]) else None
+
+    @property
     def orders_shared_memory(self) -> bool:
         """Whether it is cut between barriers too, though its rows are likely to be whole warps."""
-        block = self.threads.kernel.attributes.get(marks.USUAL_BLOCK)
         return (
             self.threads.has_shared_memory
             and any(cut.kind is Meeting.STEP for cut in self.cuts.values())
-            and not (isa(block, DenseArrayBase[I64]) and block.get_values()[0] % WARP)
+            and not (self.usual_row or 0) % WARP
         )
 
     def prepare_to_join(self, cuts: Cuts) -> Int | None:
@@ -164,9 +168,10 @@ def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols, may_j
         may_collide = ask_runtime(threads, collisions, cuts.values)
     if width is not None:
         join_blocks(schedule, width)
+    is_narrow = width is None and (schedule.usual_row or WIDTH) <= WIDTH // 2
     for row in schedule.emit():
         widening = Widening(row, symbols, {*threads.variables, *threads.arrays})
-        if warps is None and (plan := widening.worthwhile()) is not None:
+        if warps is None and (plan := widening.worthwhile(WIDTH >> is_narrow)) is not None:
             widening.add_lanes(plan, gang)
     if may_collide is not None:
         call_instead(may_collide, _add_cautious_version(copy, symbols), kernel)

@@ -89,12 +89,13 @@ static void *target_of(size_t slot) {
   return (void *)(uintptr_t)(own->sums.keys[slot] % ((int64_t)1 << XCUF_SUM_KIND_SHIFT));
 }
 
-/* Empties the line. Returns the number of elements that had something to add. */
+static const struct kind *kind_of(size_t slot) {
+  return &kinds[own->sums.keys[slot] >> XCUF_SUM_KIND_SHIFT];
+}
+
+/* Returns the number of elements that had something to add. */
 static int settle(size_t slot, bool is_alone) {
-  const struct kind *kind = &kinds[own->sums.keys[slot] >> XCUF_SUM_KIND_SHIFT];
-  int added = kind->settle(target_of(slot), line_of(slot), is_alone);
-  kind->empty(line_of(slot));
-  return added;
+  return kind_of(slot)->settle(target_of(slot), line_of(slot), is_alone);
 }
 
 static void make_key(void) { pthread_key_create(&owner, free); }
@@ -138,7 +139,9 @@ static void settle_word(size_t word, bool is_alone) {
     __builtin_prefetch(target_of(64 * word + (size_t)__builtin_ctzll(left)), 1);
   for (uint64_t left = own->used[word]; left; left &= left - 1) {
     size_t slot = 64 * word + (size_t)__builtin_ctzll(left);
-    if (!settle(slot, is_alone)) {
+    if (settle(slot, is_alone)) {
+      kind_of(slot)->empty(line_of(slot));
+    } else {
       own->sums.keys[slot] = 0;
       own->used[word] &= ~(left & -left);
     }

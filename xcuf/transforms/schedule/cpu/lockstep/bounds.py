@@ -51,6 +51,9 @@ class Comparison:
         predicate = self.op.predicate.value.data
         return _SIGNS.get(predicate if self.holds else _OPPOSITES[predicate], [])
 
+    def difference(self, values: Values) -> Polynomial:
+        return values.of(self.op.lhs) - values.of(self.op.rhs)
+
 
 def comparisons(values: Values, condition: SSAValue, holds: bool) -> Iterator[Comparison]:
     """Those that the outcome of a condition settles."""
@@ -72,9 +75,8 @@ def comparisons(values: Values, condition: SSAValue, holds: bool) -> Iterator[Co
 
 def _not_negative(values: Values, condition: SSAValue, holds: bool) -> Iterator[Polynomial]:
     for test in comparisons(values, condition, holds):
-        difference = values.of(test.op.lhs) - values.of(test.op.rhs)
         for sign, gap in test.signs:
-            yield difference * Polynomial.of(sign) - Polynomial.of(gap)
+            yield test.difference(values) * Polynomial.of(sign) - Polynomial.of(gap)
 
 
 def _solved(fact: Polynomial, from_zero: Ranges) -> Iterator[tuple[Product, Range]]:

@@ -8,11 +8,17 @@ from xcuf.analysis.structure import ops_in, users
 from xcuf.analysis.types import size_of
 from xcuf.dialects import llvm
 from xcuf.dialects.offload import marks
+from xcuf.transforms.schedule.cpu.strides import is_short
 from xcuf.transforms.schedule.cpu.variables import may_trap
 from xcuf.transforms.schedule.cpu.vectors.aggregates import accessed_type
 from xcuf.transforms.schedule.cpu.vectors.kinds import elementwise_intrinsic, is_elementwise
 from xcuf.transforms.schedule.cpu.vectors.memory import elements_apart
 from xcuf.transforms.schedule.cpu.vectors.plan import Plan, Spread
+from xcuf.transforms.schedule.cpu.vectors.updates import (
+    adds_to_one_place,
+    sums_along_array,
+    updates_a_run,
+)
 from xcuf.transforms.schedule.pointers import base_of
 
 LEAST_GAIN = 1.2
@@ -21,7 +27,7 @@ _LIGHT = 24
 _TRIPS = 8
 _SHARE = 1 / 6
 """Of an operation on vectors, for each lane."""
-_DIVISION, _CALL, _BRANCH, _UPDATE, _ALONE = 10, 30, 4, 3, 4
+_DIVISION, _CALL, _BRANCH, _UPDATE, _ALONE, _FOLD = 10, 30, 4, 3, 4, 16
 _ACCESS, _JUMP, _GATHER, _SCATTER = 1.5, 8, 5, 10
 _OFTEN_NEIGHBOURS = 0.4
 _IDLING = 1.5
@@ -80,7 +86,8 @@ def _access(plan: Plan, op: llvm.LoadOp | llvm.StoreOp) -> float:
 
 def _jumps_when_alone(plan: Plan, op: llvm.LoadOp | llvm.StoreOp) -> bool:
     """If neighbouring lanes have neighbouring elements, one lane's loop goes from line to line."""
-    is_repeated = op.parent is not None and bool(plan.body.flow.nest.get(op.parent))
+    loops = plan.body.flow.nest.get(op.parent, ()) if op.parent else ()
+    is_repeated = not all(map(is_short, loops))
     is_local = isinstance(base_of(op.ptr).owner, llvm.AllocaOp)
     return is_repeated and not is_local and plan.shape(op.ptr) == size_of(accessed_type(op))
 
@@ -97,6 +104,10 @@ def _costs(plan: Plan, op: Operation) -> tuple[float, float]:
         return _BRANCH if plan.shape(op.cond) != 0 else 1, 2 * _SHARE
     if all(plan.shape(result) is not Spread.IRREGULAR for result in op.results):
         return 0, 0  # mostly subscripts, which cost little once LLVM has seen to them
+    if isinstance(op, llvm.AtomicRMWOp) and adds_to_one_place(plan, op):
+        return _UPDATE, (_UPDATE + _FOLD) * _SHARE
+    if isinstance(op, llvm.AtomicRMWOp) and updates_a_run(plan, op):
+        return _UPDATE, _UPDATE * _SHARE
     if marks.UNCONTESTED in op.attributes or marks.DEFERRABLE in op.attributes:
         return _UPDATE, _UPDATE + _ALONE
     if callee_of(op) in VECTOR_MATH:
@@ -119,9 +130,12 @@ def gain(plan: Plan) -> float:
         if any(plan.diverges(b) and b.last_op and {*b.last_op.successors} - body for b in body)
     }
 
+    vectors = {h for h, body in flow.loops.items() if sums_along_array(body)}
+
     def weights(block: Block) -> tuple[float, float]:
-        repeats = _TRIPS ** len(flow.nest[block])
-        return repeats, repeats * (_IDLING if uneven.intersection(flow.nest[block]) else 1)
+        repeats = _TRIPS ** len(nest := flow.nest[block])
+        scalar = _SHARE if vectors.intersection(nest) else 1
+        return repeats * scalar, repeats * (_IDLING if uneven.intersection(nest) else 1)
 
     parts = [(plan.body.prologue_ops, (1, 1)), *((list(b.ops), weights(b)) for b in plan.order)]
     for ops, (scalar, vector) in parts:

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from xdsl.dialects.builtin import i1, i32
 from xdsl.ir import Operation, SSAValue
 
-from xcuf.analysis.structure import has_loops, is_pure, ops_inside, users
+from xcuf.analysis.structure import has_loops, is_pure, ops_in, ops_inside, users
 from xcuf.dialects import llvm, offload
 from xcuf.dialects.llvm import AtomicBinOp
+from xcuf.transforms.schedule.cpu.strides import Strides, is_across
 from xcuf.transforms.schedule.cpu.variables import may_trap
 from xcuf.transforms.schedule.cpu.vectors.aggregates import is_aggregate
 from xcuf.transforms.schedule.pointers import has_effect, written_address
@@ -53,15 +54,19 @@ def may_wait(op: Operation) -> bool:
 
 
 def defeats_llvm(
-    loop: offload.LoopOp, accumulators: Collection[SSAValue], varying: Collection[SSAValue]
+    loop: offload.LoopOp, accumulators: Collection[SSAValue], strides: Strides
 ) -> bool:
     """Whether LLVM's vectoriser is likely to give up on a flat loop, or make slow code of it."""
     ops, blocks = ops_inside(loop), list(loop.body.blocks)
     sums = [op.results[0] for op in ops if isinstance(op, llvm.LoadOp) and op.ptr in accumulators]
     compares = (op for sum in sums for op in users(sum) if isinstance(op, llvm.FCmpOp))
+    divides = len(blocks) == 1 and any(
+        op.rhs in strides.varying for op in ops_in(loop, llvm.FDivOp)
+    )
     return (
         any(isinstance(op, llvm.CallOp | llvm.AtomicRMWOp) for op in ops)
-        or any(may_trap(op) and op.results[0] in varying for op in ops)
+        or any(may_trap(op) and op.results[0] in strides.varying for op in ops)
+        or (divides and any(is_across(strides.of(op.ptr)) for op in ops_in(loop, llvm.LoadOp)))
         or has_loops(blocks)
         or any(users(op.res) for op in compares)
     )

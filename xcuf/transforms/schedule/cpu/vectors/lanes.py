@@ -69,6 +69,10 @@ class Lanes:
         order = DenseArrayBase.from_list(i32, places)
         return self.e.value(llvm.ShuffleVectorOp(vector, rest, order, type))
 
+    def halves(self, vector: SSAValue) -> list[SSAValue]:
+        half = self.width // 2
+        return [self.pick(vector, range(start, start + half)) for start in (0, half)]
+
     def splat(self, value: SSAValue) -> SSAValue:
         e, type = self.e, self.of(value.type)
         first = e.create(llvm.InsertElementOp, [e.zero(type), value, e.const(0, i32)], type)
@@ -116,6 +120,14 @@ class Lanes:
 
     def all(self, mask: SSAValue) -> SSAValue:
         return self.e.compare("eq", self.bits(mask), -1)
+
+    def total(self, vector: SSAValue, mask: SSAValue) -> SSAValue:
+        lanes, e, type = self, self.e, element_of(vector)
+        add, nothing = (llvm.AddOp, 0) if isa(type, IntegerType) else (llvm.FAddOp, -0.0)
+        vector = e.select(mask, vector, self.splat(e.const(nothing, type)))
+        while lanes.width > 1:
+            vector, lanes = e.wrapping(add, *lanes.halves(vector)), lanes.half
+        return lanes.lane(vector, 0)
 
     def spill(self, vector: SSAValue) -> SSAValue:
         self.e.store(vector, place := self.frame.alloca(vector.type))

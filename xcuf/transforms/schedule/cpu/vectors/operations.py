@@ -8,14 +8,18 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from xcuf.analysis import types
 from xcuf.analysis.calls import VECTOR_MATH, WIDEST_FORM, callee_of, vector_form
+from xcuf.analysis.variables import fixed_size
 from xcuf.dialects import llvm
+from xcuf.transforms.device.atomics import updated
+from xcuf.transforms.schedule.cpu.locals import reserve_margins
 from xcuf.transforms.schedule.cpu.lockstep.places import steps_of
 from xcuf.transforms.schedule.cpu.variables import may_trap
 from xcuf.transforms.schedule.cpu.vectors.aggregates import accessed_type
 from xcuf.transforms.schedule.cpu.vectors.kinds import is_elementwise
-from xcuf.transforms.schedule.cpu.vectors.lanes import Lanes, step_from
+from xcuf.transforms.schedule.cpu.vectors.lanes import Lanes, element_of, step_from
 from xcuf.transforms.schedule.cpu.vectors.memory import Run, Scattered, elements_apart
 from xcuf.transforms.schedule.cpu.vectors.plan import BOUNDS, Plan
+from xcuf.transforms.schedule.cpu.vectors.updates import adds_to_one_place, updates_a_run
 from xcuf.transforms.schedule.cpu.vectors.warp import is_warp_operation, warp_operation
 from xcuf.transforms.schedule.folding import keeps_sign
 from xcuf.transforms.schedule.pointers import base_of, is_ordered
@@ -85,7 +89,7 @@ class Operations:
         elif plan.is_shared(op):
             self.lanes.e.insert(op.clone(forms.scalars))
         elif isinstance(op, llvm.StoreOp):
-            self._store(op)
+            self._store(self.vector(op.value), op.ptr)
         else:
             has_step = bool(op.results) and isinstance(plan.shape(op.results[0]), int)
             if has_step:
@@ -130,9 +134,21 @@ class Operations:
             case _:
                 return e.wrapping(type(op), *map(self.first, op.operands))
 
-    def _is_private_run(self, op: llvm.LoadOp | llvm.StoreOp) -> bool:
-        is_private = base_of(op.ptr) in self.plan.body.arrays
-        return is_private and self.plan.shape(op.ptr) == types.size_of(accessed_type(op))
+    def _claim_run(self, address: SSAValue, type: Attribute) -> bool:
+        """
+        Whether idle lanes may touch their elements too, since no other core has them. That needs
+        no mask, and a store with one is slow to read back.
+        """
+        base, size = base_of(address), types.size_of(type)
+        if self.plan.shape(address) != size:
+            return False
+        if base in self.plan.body.arrays:
+            return True
+        local = base.owner
+        if self.is_alone or not isinstance(local, llvm.AllocaOp) or fixed_size(local) is None:
+            return False
+        reserve_margins(local, size * self.lanes.width)
+        return True
 
     def _memory(self, address: SSAValue, type: Attribute) -> Run | Scattered:
         shape = self.plan.shape(address)
@@ -148,27 +164,35 @@ class Operations:
             found.subscript = numbers, firsts[address]
         return found
 
-    def _store(self, op: llvm.StoreOp) -> None:
-        lanes, e, value = self.lanes, self.lanes.e, self.vector(op.value)
-        if self.plan.shape(op.ptr) == 0:
+    def _load(self, address: SSAValue, type: Attribute) -> SSAValue:
+        if self._claim_run(address, type):
+            return self.lanes.e.load(self.lanes.of(type), self.first(address))
+        return self._memory(address, type).load(type, is_mostly_whole=self.is_mostly_whole)
+
+    def _store(self, value: SSAValue, address: SSAValue) -> None:
+        lanes, e, type = self.lanes, self.lanes.e, element_of(value)
+        if self.plan.shape(address) == 0:
             idle = e.apply("llvm.ctlz", lanes.bits(self.mask), e.const(1, i1))
-            e.store(lanes.lane(value, e.sub(lanes.width - 1, idle)), self.scalar(op.ptr))
-        elif self._is_private_run(op):
-            self._keep(value, self.first(op.ptr), blend=not self.is_alone)
+            e.store(lanes.lane(value, e.sub(lanes.width - 1, idle)), self.scalar(address))
+        elif self._claim_run(address, type):
+            self._keep(value, self.first(address), blend=not self.is_alone)
         else:
-            self._memory(op.ptr, op.value.type).store(value, is_repeated=self.is_repeated)
+            self._memory(address, type).store(value, is_repeated=self.is_repeated)
 
     def _whole(self, op: Operation) -> SSAValue | None:
         lanes, e = self.lanes, self.lanes.e
         if isinstance(op, llvm.LoadOp) and not is_ordered(op):
-            if self._is_private_run(op):
-                return e.load(lanes.of(op.results[0].type), self.first(op.ptr))
-            type_ = accessed_type(op)
-            return self._memory(op.ptr, type_).load(type_, is_mostly_whole=self.is_mostly_whole)
+            return self._load(op.ptr, accessed_type(op))
+        if isinstance(op, llvm.AtomicRMWOp) and updates_a_run(self.plan, op):
+            old = self._load(op.ptr, op.val.type)
+            self._store(updated(e, op, old, self.vector(op.val)), op.ptr)
+            return old
         if (name := callee_of(op)) in VECTOR_MATH:
             return self._mathematics(name, [*map(self.vector, op.operands), self.mask])
         if isinstance(op, llvm.ICmpOp) and self.plan.tests_bound(op):
             return self._within_bound(op)
+        if isinstance(op, llvm.AtomicRMWOp) and adds_to_one_place(self.plan, op):
+            return self._add_once(op)
         if not is_elementwise(op):
             return self._lane_by_lane(op)
         if may_trap(op):
@@ -188,12 +212,11 @@ class Operations:
 
     def _mathematics(self, name: str, operands: Sequence[SSAValue]) -> SSAValue:
         lanes, form = self.lanes, vector_form(name, WIDEST_FORM, is_masked=True)
-        if lanes.width == WIDEST_FORM:
-            return lanes.e.apply(form, *operands)
-        low, high = (
-            lanes.e.apply(form, *(lanes.pick(vector, half) for vector in operands))
-            for half in (range(WIDEST_FORM), range(WIDEST_FORM, lanes.width))
-        )
+        if lanes.width <= WIDEST_FORM:
+            padded = (lanes.pick(vector, range(WIDEST_FORM)) for vector in operands)
+            return lanes.pick(lanes.e.apply(form, *padded), range(lanes.width))
+        halves = zip(*map(lanes.halves, operands), strict=True)
+        low, high = (lanes.e.apply(form, *half) for half in halves)
         return lanes.pick(low, range(lanes.width), high)
 
     def _divide(self, op: Operation) -> SSAValue:
@@ -220,6 +243,17 @@ class Operations:
         )
         is_far = lanes.any(lanes.without(self.mask, lanes.freeze(is_near)))
         return e.choose(is_far, remainder, lambda: near)
+
+    def _add_once(self, op: llvm.AtomicRMWOp) -> None:
+        """Often a test has picked one lane, and LLVM can then drop the work of the others."""
+        lanes, e, amounts = self.lanes, self.lanes.e, self.vector(op.val)
+        bits = lanes.bits(self.mask)
+        amount = e.choose(
+            e.compare("eq", bits, 1),
+            lambda: lanes.lane(amounts, 0),
+            lambda: lanes.total(amounts, self.mask),
+        )
+        e.insert(op.clone({op.ptr: self.scalar(op.ptr), op.val: amount}))
 
     def _lane_by_lane(self, op: Operation) -> SSAValue | None:
         lanes, e = self.lanes, self.lanes.e

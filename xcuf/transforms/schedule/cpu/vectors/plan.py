@@ -10,9 +10,9 @@ from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-from xcuf.analysis.structure import constant_int, successors
+from xcuf.analysis.structure import successors
 from xcuf.dialects import llvm
-from xcuf.transforms.schedule.cpu.lockstep.places import steps_of
+from xcuf.transforms.schedule.cpu.strides import linear_terms
 from xcuf.transforms.schedule.cpu.variables import live_variables
 from xcuf.transforms.schedule.cpu.vectors.body import Body
 from xcuf.transforms.schedule.cpu.vectors.warp import is_warp_operation
@@ -50,21 +50,6 @@ def _sum(terms: Collection[tuple[Shape, int | None]]) -> Shape:
     return sum(steps) or Spread.IRREGULAR
 
 
-def _terms(op: Operation) -> list[tuple[SSAValue, int | None]]:
-    """The operands that a result grows with evenly, and their factors if they are known."""
-    match op:
-        case llvm.AddOp() | llvm.SubOp():
-            return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, llvm.AddOp) else -1)]
-        case llvm.MulOp():
-            return [(op.lhs, constant_int(op.rhs)), (op.rhs, constant_int(op.lhs))]
-        case llvm.SExtOp():
-            return [(op.arg, 1)]
-        case llvm.GEPOp():
-            return [(op.ptr, 1), *steps_of(op)[1]]
-        case _:
-            return []
-
-
 class Plan:
     def __init__(self, body: Body, width: int, lasting: set[SSAValue]) -> None:
         """Each lane keeps its own value of the `lasting` variables from group to group."""
@@ -99,7 +84,7 @@ class Plan:
         path, value, step = list[Operation](), address, 1
         while not (path and isinstance(path[-1], llvm.SExtOp)):
             op = value.owner
-            terms = _terms(op) if isinstance(op, Operation) else []
+            terms = linear_terms(op, {}) if isinstance(op, Operation) else []
             varying = [(term, factor) for term, factor in terms if self.shape(term) != 0]
             if not isinstance(op, Operation) or len(varying) != 1:
                 return None
@@ -170,7 +155,7 @@ class Plan:
             case llvm.MulOp() if 0 not in shapes:
                 return Spread.IRREGULAR
             case llvm.AddOp() | llvm.SubOp() | llvm.MulOp() | llvm.GEPOp():
-                return _sum([(self.shape(term), factor) for term, factor in _terms(op)])
+                return _sum([(self.shape(term), factor) for term, factor in linear_terms(op, {})])
             case llvm.SExtOp() | llvm.TruncOp() if _bits(op.res) >= _NARROWEST:
                 return shapes[0]
             case llvm.SelectOp() if shapes[0] == 0:

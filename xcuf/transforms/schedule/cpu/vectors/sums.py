@@ -40,9 +40,7 @@ class Sum:
         return vectors[end.operands[0]]
 
     def halve(self, lanes: Lanes, vector: SSAValue) -> SSAValue:
-        half = lanes.half
-        low, high = (lanes.pick(vector, range(n, n + half.width)) for n in (0, half.width))
-        return self._combine(half, low, high)
+        return self._combine(lanes.half, *lanes.halves(vector))
 
     def fold_into(self, lanes: Lanes, vector: SSAValue, accumulator: SSAValue) -> None:
         while lanes.width > 1:

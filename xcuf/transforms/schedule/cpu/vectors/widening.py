@@ -122,8 +122,8 @@ class Widening:
         self.emit(plan, wide)
         move(self.loop, narrow)
 
-    def worthwhile(self) -> Plan | None:
-        plan = self.plan(WIDTH) if vector_levels(self.function) else None
+    def worthwhile(self, width: int = WIDTH) -> Plan | None:
+        plan = self.plan(width) if vector_levels(self.function) else None
         if plan is not None and gain(plan) < LEAST_GAIN:
             plan.body.discard()
             return None
