@@ -37,7 +37,7 @@ _TABLES = {
     "applications": ("cpu", [Comparison("Kernels of applications", APPLICATIONS, _HOST_OPENMP)]),
     "holdout": ("cpu", [Comparison("Further kernels of applications", HOLDOUT, _HOST_OPENMP)]),
     "untuned": ("cpu", [Comparison("A third set of kernels", UNTUNED, _HOST_OPENMP)]),
-    "assorted": ("cpu", [Comparison("A fourth set of kernels", ASSORTED, _HOST_OPENMP)]),
+    "assorted": ("cpu", [Comparison("Further kernels", ASSORTED, _HOST_OPENMP)]),
     "unseen": ("cpu", [Comparison("Kernels that xcuf is not tuned for", UNSEEN, _HOST_OPENMP)]),
     "blocks": ("cpu", [Comparison("Kernels with barriers", BLOCKS, ["opencl"])]),
     "simulated": ("simulated", _CUDA_C),

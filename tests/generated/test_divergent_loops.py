@@ -5,6 +5,7 @@ Compares random divergent loops, in each model, with the same loop run in order.
 
 import os
 
+import component_loops
 import grid_kernels
 import pytest
 import strided_loops
@@ -39,3 +40,10 @@ def test_lanes_agree_with_a_plain_loop(first, tmp_path):
 def test_threads_agree_with_one_after_another(kind, first, tmp_path):
     kernels = [kind.Kernel(seed) for seed in range(first, min(first + PER_PROGRAM, END))]
     check(build_text(tmp_path, "threads.cuf", program(kernels, head=""), ["-O1"]), kernels)
+
+
+@pytest.mark.parametrize("first", range(FIRST, END, PER_PROGRAM))
+def test_components_agree_with_a_plain_nest(first, tmp_path):
+    nests = [component_loops.Kernel(seed) for seed in range(first, min(first + PER_PROGRAM, END))]
+    flags = ["-O1", "-fopenacc", "-fopenmp"]
+    check(build_text(tmp_path, "nests.F90", program(nests, head=""), flags), nests)

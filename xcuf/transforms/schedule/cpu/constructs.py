@@ -22,6 +22,7 @@ from xcuf.transforms.schedule.common import allocate_accumulator, combine_alone
 from xcuf.transforms.schedule.cpu.flow import Flow
 from xcuf.transforms.schedule.cpu.lanes import LaneFunction, vectorise
 from xcuf.transforms.schedule.cpu.rows import VectorRow, vector_row
+from xcuf.transforms.schedule.cpu.short_rows import absorb_short_rows
 from xcuf.transforms.schedule.cpu.strides import has_recurrence
 from xcuf.transforms.schedule.cpu.tiles import by_rows, by_tiles, count_tiles, tile_of
 from xcuf.transforms.schedule.cpu.vectors.sums import Sum
@@ -100,6 +101,7 @@ class LoopLowering(RewritePattern):
         if marks.UNOPTIMISED in self.kernel.attributes:
             return None
         flatten(op)
+        absorb_short_rows(op, [value for value, rule in self.accumulators.items() if rule])
         ways = [vector_row, vectorise]
         if has_recurrence(Flow(op.body.blocks[0])):
             ways = [vectorise, vector_row, partial(vectorise, interleaved=True)]
@@ -109,8 +111,8 @@ class LoopLowering(RewritePattern):
 
     @rewrites
     def match_and_rewrite(self, op: offload.LoopOp, rewriter: PatternRewriter) -> None:
-        e, (*outer, width) = Emitter.before(op), op.trips
-        tile, lanes = tile_of(op), self._lanes(op)
+        lanes = self._lanes(op)
+        e, (*outer, width), tile = Emitter.before(op), op.trips, tile_of(op)
 
         def run_row(indices: Sequence[SSAValue], start: SSAValue, stop: SSAValue) -> None:
             if lanes is not None:
@@ -172,10 +174,9 @@ class QueryLowering(RewritePattern):
 
 def lower_constructs(kernel: llvm.FuncOp, gang: Record, symbols: Symbols) -> list[LaneFunction]:
     """Returns the functions that it has added."""
-    for accumulator in ops_in(kernel, offload.AccumulatorOp):
-        for load in users(accumulator.result):
-            if isinstance(load, llvm.LoadOp):
-                _allow_reordering(load.results[0])
+    for load in ops_in(kernel, llvm.LoadOp):
+        if isinstance(load.ptr.owner, offload.AccumulatorOp) or marks.UPDATE in load.attributes:
+            _allow_reordering(load.results[0])
     rules = {
         op.accumulator: Sum(op.source.identity, op.combiner.clone())
         for op in ops_in(kernel, offload.CombineOp)

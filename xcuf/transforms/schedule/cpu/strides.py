@@ -16,7 +16,7 @@ from xcuf.transforms.schedule.pointers import base_of
 
 _WIDEST_ELEMENT = 16
 _WIDEST_RECORD = 32
-_UNROLLED_TRIPS = 8
+UNROLLED_TRIPS = 8
 _LONG_LOOP = 1000
 
 
@@ -48,7 +48,7 @@ def is_short(header: Block) -> bool:
     """Whether LLVM will unroll a loop in full."""
     end = header.last_op
     test = end.cond.owner if isinstance(end, llvm.CondBrOp) else None
-    return isinstance(test, llvm.ICmpOp) and 1 < (constant_int(test.rhs) or 0) <= _UNROLLED_TRIPS
+    return isinstance(test, llvm.ICmpOp) and 1 < (constant_int(test.rhs) or 0) <= UNROLLED_TRIPS
 
 
 def _alike(a: SSAValue, b: SSAValue) -> bool:
