@@ -132,7 +132,9 @@ class Kernel:
     def condition(self, loops):
         bound = self.random.choice([1, 1, 2, 5, 16, 32])
         if self.random.random() < 0.2:
-            return [f"mod({part}, 3) == 1" for part in self.operand(loops)]
+            # An arm that is sure to leave its loop never meets the other, so no test is constant.
+            parts = ["n + 4" if part == "7" else part for part in self.operand(loops)]
+            return [f"mod({part}, 3) == 1" for part in parts]
         tests = [f"t == {bound}", f"tx == {bound}", f"tx <= {bound}", f"tx > {bound}", "tx <= n"]
         return [self.random.choice([*tests, "ty == 1", "n > 2", "mod(t, 2) == 0"])] * 2
 
