@@ -22,8 +22,9 @@ from xcuf.transforms.schedule.cpu.lockstep.accesses import Effects
 from xcuf.transforms.schedule.cpu.lockstep.places import Kind, Place, Places
 from xcuf.transforms.schedule.cpu.variables import is_unused
 
+SUMS = (AtomicBinOp.ADD, AtomicBinOp.SUB, AtomicBinOp.FADD, AtomicBinOp.FSUB)
 _OPERATORS: dict[int, str] = {
-    **dict.fromkeys((AtomicBinOp.ADD, AtomicBinOp.SUB, AtomicBinOp.FADD, AtomicBinOp.FSUB), "ADD"),
+    **dict.fromkeys(SUMS, "ADD"),
     AtomicBinOp.MIN: "MIN",
     AtomicBinOp.MAX: "MAX",
 }

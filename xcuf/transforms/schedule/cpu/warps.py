@@ -169,9 +169,10 @@ def loop_over_threads(kernel: llvm.FuncOp, gang: Record, symbols: Symbols, may_j
     if width is not None:
         join_blocks(schedule, width)
     is_narrow = width is None and (schedule.usual_row or WIDTH) <= WIDTH // 2
+    lanes = WIDTH // 2 if is_narrow else WIDTH
     for row in schedule.emit():
         widening = Widening(row, symbols, {*threads.variables, *threads.arrays})
-        if warps is None and (plan := widening.worthwhile(WIDTH >> is_narrow)) is not None:
+        if warps is None and (plan := widening.worthwhile(lanes)) is not None:
             widening.add_lanes(plan, gang)
     if may_collide is not None:
         call_instead(may_collide, _add_cautious_version(copy, symbols), kernel)

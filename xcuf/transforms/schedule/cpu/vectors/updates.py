@@ -5,19 +5,17 @@ from collections.abc import Collection
 from xdsl.ir import Block, SSAValue
 
 from xcuf.dialects import llvm
-from xcuf.dialects.llvm import AtomicBinOp
 from xcuf.dialects.offload import marks
+from xcuf.transforms.schedule.cpu.atomics import SUMS
 from xcuf.transforms.schedule.cpu.strides import Strides, is_along
 from xcuf.transforms.schedule.cpu.vectors.memory import elements_apart
 from xcuf.transforms.schedule.cpu.vectors.plan import Plan
-
-_SUMS = (AtomicBinOp.ADD, AtomicBinOp.SUB, AtomicBinOp.FADD, AtomicBinOp.FSUB)
 
 
 def adds_to_one_place(plan: Plan, op: llvm.AtomicRMWOp) -> bool:
     """Whether the lanes' amounts can be summed first, since nothing sees the steps between."""
     return (
-        op.bin_op.value.data in _SUMS
+        op.bin_op.value.data in SUMS
         and (marks.UNCONTESTED in op.attributes or marks.DEFERRABLE in op.attributes)
         and plan.shape(op.ptr) == 0
         and op.res.first_use is None
